@@ -25,3 +25,10 @@ def spread_evenly(total: int, most: int) -> Array:
         return np.arange(total)
     edges = np.arange(most + 1, dtype=np.int64) * total // most
     return np.random.default_rng(0).integers(edges[:-1], edges[1:])
+
+
+def rows_by_value(values: Array) -> dict[int, Array]:
+    """Where each of some whole numbers occurs, in ascending order of both."""
+    order = np.argsort(values, kind="stable")
+    distinct, starts = np.unique(values[order], return_index=True)
+    return dict(zip(distinct.tolist(), np.split(order, starts[1:])))

@@ -87,7 +87,8 @@ def _tiles(reader: Reader, piece: Piece, chips: ChipWriter, folder: Path | None)
     left, top, *_ = piece.window
     stored, valid = reader.read_stored(piece.window)
     area = piece.width * piece.height
-    if piece.outline and (inside := piece.outline.mask(*piece.window)).any():
+    if piece.outline:
+        inside = piece.outline.pixels(piece.window)
         valid &= inside
         area = int(inside.sum())
     stored = np.moveaxis(stored, 0, 2)

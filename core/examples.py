@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
-from functools import cache
+from functools import partial
+from typing import Any, TypeVar, cast
 
 import numpy as np
 
 from .arrays import Array, unit_rows
 from .catalogue import Catalogue
+from .copies import copies_of
 from .errors import LookalikeError
+from .ground import sources_under, tile_outline
 from .i18n import tr
 from .imagery import trust
-from .imagery.crs import is_geographic
 from .imagery.grid import Grid
 from .imagery.rasters import nothing_valid
 from .imagery.reader import Reader
@@ -25,17 +27,16 @@ from .index.planning import conformed
 from .index.reading import Index
 from .index.settings import GRID
 from .index.sources import SourceMissing
-from .landmarks import likely_copies
 from .patch import Patch
 from .places import overlapping
 from .tiling import shared_area
+
+T = TypeVar("T")
 
 #: A raster is clear under a region if this much of the region is valid in it.
 _CLEAR = 0.9
 #: Details, being simpler, match about 0.15 better than tiles do even where tiles are the right size.
 _CLEARLY_BETTER, _GOOD_DETAIL, _BEST_FEW = 0.25, 0.8, 10
-#: How much is read to confirm the copies of one example.
-_PIXELS_TO_CONFIRM = 1 << 18
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,56 +53,26 @@ class Example:
     #: A window of the index has a tile and a nominal size instead, and needs no imagery.
     tile_id: int = 0
     size: int = 0
-    #: What `copies` found, for each version of an index: the panel asks again at every mark.
-    _copies: dict[tuple[str, int], list[tuple[int, Window]]] = field(default_factory=dict, init=False, repr=False)
-    #: Likewise what its pixels gave for each size.
-    _vectors: dict[tuple[str, int, int], Array] = field(default_factory=dict, init=False, repr=False)
+    #: What was worked out from its pixels, for each version of an index: the panel asks again at every mark.
+    _known: dict[tuple[object, ...], Any] = field(default_factory=dict, init=False, repr=False)
 
     def search_size(self, index: Index) -> int:
         """The size of the windows that it is best compared with."""
-        if self.patch is None:
-            return self.size
-        tile, *details = index.settings.sizes
-        size = index.descriptor.search_size(self.patch, index.settings.sizes)
-        if size != tile or not details or self.patch.valid.shape == (tile, tile):
-            return size
-        # A wide region, such as a lake, may have no like of its own size but many smaller ones.
-        needed = max(self._best_similarity(index, tile) + _CLEARLY_BETTER, _GOOD_DETAIL)
-        return details[0] if needed < 1 and self._best_similarity(index, details[0]) >= needed else tile
-
-    def _best_similarity(self, index: Index, size: int) -> float:
-        """The mean of the best few windows of a size, off its own ground."""
-        catalogue = index.catalogue(size)
-        if len(catalogue) < _BEST_FEW:
-            return 0.0
-        similarities = index.descriptor.similarity(self.vector(index, size), catalogue.vectors)
-        similarities[self.covers(catalogue)] = 0
-        return float(np.partition(similarities, -_BEST_FEW)[-_BEST_FEW:].mean())
+        return self._once(index, "size", partial(self._best_size, index)) if self.patch else self.size
 
     def vector(self, index: Index, size: int) -> Array:
         if self.patch:
-            key = (*index.version, size)
-            if key not in self._vectors:
-                self._vectors[key] = index.descriptor.query(self.patch, size)
-            return self._vectors[key]
+            return self._once(index, size, partial(index.descriptor.query, size=size))
         catalogue = index.catalogue(size)
-        rows = np.flatnonzero(catalogue.tile_ids == self.tile_id)
-        if not len(rows):
-            raise _no_tile(self.tile_id)
+        rows = _rows_of_tile(catalogue, self.tile_id)
         # Itself at its own size; at another, the windows of its tile that share most of its ground.
         areas = shared_area(catalogue.boxes[rows], self.window)
         vectors = catalogue.vectors[rows[areas == areas.max()]]
         return vectors[0] if len(vectors) == 1 else unit_rows(vectors.mean(axis=0))
 
     def copies(self, index: Index) -> list[tuple[int, Window]]:
-        """The source and window of each other place that has the very same pixels."""
-        if self.patch is not None and index.version not in self._copies:
-            own = (self.source, *self.window[:2])
-            places = [
-                place for place in map(tuple, likely_copies(self.patch, index.landmarks).tolist()) if place != own
-            ]
-            self._copies[index.version] = list(_confirmed(index, self.patch, places))
-        return self._copies.get(index.version, [])
+        own = (self.source, *self.window[:2])
+        return self._once(index, "copies", lambda patch: list(copies_of(patch, index, own))) if self.patch else []
 
     def covers(self, catalogue: Catalogue) -> Array:
         """The rows of a catalogue that overlap it in its own scene."""
@@ -116,15 +87,36 @@ class Example:
             return rows[inside | (boxes == self.window).all(axis=1)]
         return rows[self.outline.touches(boxes)] if self.outline and len(rows) else rows
 
+    def _once(self, index: Index, name: object, work: Callable[[Any], T]) -> T:
+        if (index.version, name) not in self._known:
+            self._known[index.version, name] = work(self.patch)
+        return cast(T, self._known[index.version, name])
+
+    def _best_size(self, index: Index, patch: Patch) -> int:
+        tile, *details = index.settings.sizes
+        size = index.descriptor.search_size(patch, index.settings.sizes)
+        if size != tile or not details or patch.valid.shape == (tile, tile):
+            return size
+        # A wide region, such as a lake, may have no like of its own size but many smaller ones.
+        needed = max(self._best_similarity(index, tile) + _CLEARLY_BETTER, _GOOD_DETAIL)
+        return details[0] if needed < 1 and self._best_similarity(index, details[0]) >= needed else tile
+
+    def _best_similarity(self, index: Index, size: int) -> float:
+        """The mean of the best few windows of a size, off its own ground."""
+        catalogue = index.catalogue(size)
+        if len(catalogue) < _BEST_FEW:
+            return 0.0
+        similarities = index.descriptor.similarity(self.vector(index, size), catalogue.vectors)
+        similarities[self.covers(catalogue)] = 0
+        return float(np.partition(similarities, -_BEST_FEW)[-_BEST_FEW:].mean())
+
 
 def tile_examples(index: Index, tile_ids: Sequence[int], positive: bool = True) -> list[Example]:
     catalogue = index.catalogue()
     examples = []
     for tile_id in tile_ids:
-        rows = np.flatnonzero(catalogue.tile_ids == tile_id)
-        if not len(rows):
-            raise _no_tile(tile_id)
-        source, window = int(catalogue.source_ids[rows[0]]), tuple(catalogue.boxes[rows[0]].tolist())
+        row = _rows_of_tile(catalogue, tile_id)[0]
+        source, window = int(catalogue.source_ids[row]), tuple(catalogue.boxes[row].tolist())
         examples.append(Example(positive, source, window, tile_id=tile_id, size=catalogue.size))
     return examples
 
@@ -149,36 +141,14 @@ def region_examples(index: Index, shape: Shape, raster: Scene | None = None, pos
     return [replace(_region_example(index, region, raster, region in points), positive=positive) for region in regions]
 
 
-def sources_under(index: Index, shape: Shape) -> list[int]:
-    """The sources whose extents meet a shape's, newest first."""
-    plane = Grid(1, 1, (0.0, 1.0, 0.0, 0.0, 0.0, 1.0), index.settings.crs)
-    paths = [rings[0] for _, rings in shape.paths(plane)]
-    if not paths:
-        return []
-    (west, south), (east, north) = np.concatenate(paths).min(axis=0), np.concatenate(paths).max(axis=0)
-    turns = (-360, 0, 360) if is_geographic(plane.crs) else (0,)
-    found = []
-    for source, entry in index.sources.entries.items():
-        # An extent from another CRS is of its corners alone, and its edges may bulge. The envelope may be unknown.
-        left, right, bottom, top = np.array(entry.envelope, float)
-        margin = 0.05 * max(right - left, top - bottom)
-        apart = [west + turn > right + margin or east + turn < left - margin for turn in turns]
-        if not (all(apart) or south > top + margin or north < bottom - margin):
-            found.append(source)
-    return sorted(found, key=lambda source: (index.sources.entries[source].date, source), reverse=True)
-
-
-def _confirmed(index: Index, patch: Patch, places: Sequence[tuple[int, ...]]) -> Iterator[tuple[int, Window]]:
-    """Those of the places, each a source, x and y, whose pixels are the patch's."""
-    height, width = patch.valid.shape
-    reader = cache(lambda source: Reader(index.sources.scene(source)))
-    for source, x, y in places[: max(_PIXELS_TO_CONFIRM // patch.valid.size, 2)]:
-        grid = index.sources.record(source).scene.grid if source in index.sources.entries else Grid(0, 0)
-        if 0 <= x <= grid.width - width and 0 <= y <= grid.height - height:
-            with suppress(LookalikeError):  # Imagery that is out of reach cannot confirm it.
-                there = reader(source).read(x, y, width, height).keeping(patch.valid)
-                if np.array_equal(there.pixels.astype("f4", copy=False), patch.pixels.astype("f4", copy=False)):
-                    yield source, (x, y, width, height)
+def with_pixels(index: Index, example: Example) -> Example:
+    """A window of the index with its pixels read, if its imagery is within reach."""
+    if example.patch is None and example.source is not None:
+        with suppress(SourceMissing, trust.NeedsAgreement):
+            scene = index.sources.scene(example.source)
+            outline = tile_outline(index, example.tile_id, scene.grid)
+            return replace(example, patch=read_region(Reader(scene), example.window, outline)[0], scene=scene)
+    return example
 
 
 def _region_example(index: Index, shape: Shape, raster: Scene | None, is_point: bool) -> Example:
@@ -257,5 +227,9 @@ def _tile_at(index: Index, point: Shape, sources: Sequence[int | None]) -> Examp
     return None
 
 
-def _no_tile(tile_id: int) -> LookalikeError:
-    return LookalikeError(tr("The index has no tile {number}: use a “fid” of its tiles layer.").format(number=tile_id))
+def _rows_of_tile(catalogue: Catalogue, tile_id: int) -> Array:
+    rows = np.flatnonzero(catalogue.tile_ids == tile_id)
+    if not len(rows):
+        text = tr("The index has no tile {number}: use a “fid” of its tiles layer.")
+        raise LookalikeError(text.format(number=tile_id))
+    return rows

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, rows_by_value
 from .catalogue import Catalogue
 from .errors import LookalikeError
 from .examples import Example
@@ -50,16 +50,10 @@ class Filters:
         return allowed
 
 
-def rows_by_source(source_ids: Array) -> dict[int, Array]:
-    order = np.argsort(source_ids, kind="stable")
-    sources, starts = np.unique(source_ids[order], return_index=True)
-    return dict(zip(sources.tolist(), np.split(order, starts[1:])))
-
-
 def _inside(index: Index, source_ids: Array, boxes: Array, shapes: Sequence[Shape]) -> Array:
     """Sources that share a CRS are tested together, on the grid of the first of them."""
     by_crs: dict[str, tuple[Grid, list[Array], list[Array]]] = {}
-    for source, rows in rows_by_source(source_ids).items():
+    for source, rows in rows_by_value(source_ids).items():
         grid = index.sources.record(source).scene.grid
         first, all_rows, centres = by_crs.setdefault(grid.crs, (grid, [], []))
         own = boxes[rows, :2] + boxes[rows, 2:] / 2

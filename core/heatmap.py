@@ -6,9 +6,8 @@ import math
 
 import numpy as np
 
-from .arrays import Array
+from .arrays import Array, rows_by_value
 from .catalogue import Catalogue
-from .filters import rows_by_source
 from .ground import tile_shapes
 from .imagery.grid import Grid
 from .imagery.scene import Band
@@ -25,7 +24,7 @@ _STRIP_CELLS = 1 << 18
 
 
 def write_heat_map(path: str, index: Index, catalogue: Catalogue, values: Array, progress: Progress = QUIET) -> None:
-    by_source = rows_by_source(catalogue.source_ids)
+    by_source = rows_by_value(catalogue.source_ids)
     settings = index.settings
     step = dict(settings.details).get(catalogue.size, settings.tiling.step)
     # Half a step: the ground nearest to a window's centre is then a whole number of cells.
@@ -85,6 +84,5 @@ def _nearest(positions: Array, starts: Array, side: int) -> Array:
 def _paint_outline(cells: Array, grid: Grid, outline: Outline, value: float) -> None:
     if window := outline.window(grid):
         x, y, width, height = window
-        inside = outline.mask(*window)
         part = cells[y : y + height, x : x + width]
-        np.fmax(part, value, out=part, where=inside if inside.any() else True)
+        np.fmax(part, value, out=part, where=outline.pixels(window))

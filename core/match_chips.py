@@ -9,16 +9,15 @@ from pathlib import Path
 import numpy as np
 
 from .chips import ChipWriter, chip_folder
+from .ground import tile_outline
 from .imagery.reader import Reader
 from .index.reading import Index
-from .index.settings import POLYGONS
 from .progress import QUIET, Progress
 from .search import Match
 
 
 def save_chips(index: Index, matches: Sequence[Match], folder: str, progress: Progress = QUIET) -> None:
     """A GeoTIFF of each match, named by its rank, source and place. They appear once all are written."""
-    polygons = index.footprints([match.tile_id for match in matches]) if index.settings.kind == POLYGONS else {}
     by_source = progress.track(sorted(matches, key=lambda match: match.source), len(matches))
     digits = max(len(str(len(matches))), 3)
     with chip_folder(folder) as drafts:
@@ -27,7 +26,7 @@ def save_chips(index: Index, matches: Sequence[Match], folder: str, progress: Pr
             reader, writer = Reader(scene), ChipWriter(scene)
             for match in group:
                 stored, valid = reader.read_stored(match.window)
-                if polygons and (inside := polygons[match.tile_id].outline(scene.grid).mask(*match.window)).any():
-                    valid &= inside
+                if outline := tile_outline(index, match.tile_id, scene.grid):
+                    valid &= outline.pixels(match.window)
                 name = f"{match.rank:0{digits}}_{Path(scene.name).stem}_{match.window[0]}_{match.window[1]}.tif"
                 writer.write(drafts / name, match.window, np.moveaxis(stored, 0, 2), valid)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import numpy as np
 
-from .examples import Example, sources_under
+from .examples import Example
+from .ground import sources_under
 from .imagery.shapes import Shape
 from .index.reading import Index
 

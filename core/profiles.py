@@ -9,10 +9,9 @@ import numpy as np
 
 from . import records
 from .arrays import Array
-from .examples import Example
+from .examples import Example, with_pixels
 from .index import schema
 from .index.reading import Index, damaged
-from .saved_query import with_pixels
 from .spectrum import band_means
 
 

@@ -16,10 +16,8 @@ from .catalogue import Catalogue
 from .descriptors.base import Descriptor
 from .diffusion import SHORTLIST, diffused
 from .feedback import COPY, combined
-from .places import first_of_each_place, overlapping
+from .places import first_of_each_place
 from .shortlist import Scores, cosines
-
-__all__ = ["Ranking", "overlapping", "rank", "similarities"]
 
 #: At half overlap, good windows come about this many to a place.
 WINDOWS_PER_PLACE = 4

@@ -4,26 +4,20 @@ from __future__ import annotations
 
 import tempfile
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from . import records
 from .arrays import Array
 from .errors import LookalikeError
-from .examples import Example, image_example, tile_examples
+from .examples import Example, image_example, tile_examples, with_pixels
 from .files import scratch_folder
 from .i18n import tr
-from .imagery import trust
 from .imagery.grid import Grid
 from .imagery.rasters import open_raster
-from .imagery.reader import Reader
-from .imagery.regions import read_region
 from .imagery.shapes import Outline, Window
 from .imagery.writer import as_floats, create, metadata_of, with_nan, writing
 from .index.reading import Index
-from .index.settings import POLYGONS
-from .index.sources import SourceMissing
 
 FORMAT = "lookalike-query"
 VERSION = 1
@@ -96,17 +90,6 @@ def load_query(path: str, index: Index) -> list[Example]:
             placed = replace(example, source=source, window=saved.window, outline=outline)
             examples.append(example if source is None else placed)
     return examples
-
-
-def with_pixels(index: Index, example: Example) -> Example:
-    """A window of the index with its pixels read, if its imagery is within reach."""
-    if example.patch is None and example.source is not None:
-        with suppress(SourceMissing, trust.NeedsAgreement):
-            scene, outline = index.sources.scene(example.source), None
-            if index.settings.kind == POLYGONS:
-                outline = index.footprints([example.tile_id])[example.tile_id].outline(scene.grid)
-            return replace(example, patch=read_region(Reader(scene), example.window, outline)[0], scene=scene)
-    return example
 
 
 def _geotiff(example: Example) -> bytes:

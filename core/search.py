@@ -10,14 +10,15 @@ import numpy as np
 
 from .arrays import Array
 from .catalogue import Catalogue
+from .copies import rows_at
 from .errors import LookalikeError
 from .examples import Example
-from .filters import Filters, rows_by_source
+from .filters import Filters
+from .ground import window_rings, window_shapes
 from .i18n import tr
-from .imagery.shapes import Shape, Window, polygons_wkb
+from .imagery.shapes import Shape, Window
 from .index.reading import Index
-from .index.settings import POLYGONS
-from .places import first_of_each_place, overlapping
+from .places import first_of_each_place
 from .ranking import Ranking, rank, similarities
 
 NO_FILTERS = Filters()
@@ -65,7 +66,7 @@ class Query:
         vectors = np.array([example.vector(index, catalogue.size) for example in examples])
         positive = np.array([example.positive for example in examples])
         copies = [place for example in examples if example.positive for place in example.copies(index)]
-        return cls(index, examples, catalogue, vectors[positive], vectors[~positive], _rows_at(catalogue, copies))
+        return cls(index, examples, catalogue, vectors[positive], vectors[~positive], rows_at(catalogue, copies))
 
     def similarities(self) -> Array:
         """Of every row of the catalogue."""
@@ -115,34 +116,5 @@ def search(
 
 def footprints(index: Index, matches: Sequence[Match]) -> list[Shape]:
     """Each match's ground, in the index's CRS."""
-    if index.settings.kind == POLYGONS:
-        shapes = index.footprints([match.tile_id for match in matches])
-        return [shapes.get(match.tile_id, Shape(b"")) for match in matches]
     sources, boxes = np.array([match.source for match in matches]), np.array([match.window for match in matches])
-    return [Shape(wkb, index.settings.crs) for wkb in polygons_wkb(window_rings(index, sources, boxes))]
-
-
-def window_rings(index: Index, source_ids: Array, boxes: Array) -> Array:
-    """The (n, 5, 2) outlines of windows in the index's CRS."""
-    rings = np.empty((len(boxes), 5, 2))
-    for source, rows in rows_by_source(source_ids).items():
-        rings[rows] = index.sources.record(source).scene.grid.footprints(boxes[rows], index.settings.crs)
-    return rings
-
-
-def _rows_at(catalogue: Catalogue, places: Sequence[tuple[int, Window]]) -> Array:
-    """For each source and window, the row that lies most squarely on it, if one lies on it at all."""
-    if not places:
-        return np.empty(0, int)
-    # One quick pass by row leaves little for each place to look through.
-    tops, found = catalogue.boxes[:, 1], []
-    is_near = np.zeros(tops.max() + 1, bool)
-    for _, (_, y, _, height) in places:
-        is_near[max(y + height // 2 - catalogue.size, 0) : y + height // 2 + 1] = True
-    near = np.flatnonzero(is_near[tops])
-    boxes, sources = catalogue.boxes[near], catalogue.source_ids[near]
-    for source, window in places:
-        rows = near[overlapping(boxes, np.array(window)) & (sources == source)]
-        offsets = (2 * catalogue.boxes[rows, :2] + catalogue.boxes[rows, 2:]) - (2 * np.array(window[:2]) + window[2:])
-        found += rows[np.argsort(np.square(offsets).sum(axis=1), kind="stable")[:1]].tolist()
-    return np.array(found, int)
+    return window_shapes(index, [match.tile_id for match in matches], sources, boxes)

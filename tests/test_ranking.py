@@ -10,8 +10,8 @@ from lookalike.core.arrays import unit_rows
 from lookalike.core.catalogue import Catalogue
 from lookalike.core.descriptors.band_histogram import BandHistogramDescriptor
 from lookalike.core.descriptors.base import Descriptor
-from lookalike.core.places import first_of_each_place
-from lookalike.core.ranking import overlapping, rank, similarities
+from lookalike.core.places import first_of_each_place, overlapping
+from lookalike.core.ranking import rank, similarities
 
 seeds = st.integers(0, 10_000)
 

@@ -14,18 +14,18 @@ from qgis.core import QgsGeometry
 
 from ..algorithms.layers import ChosenFile, geometry_of
 from ..core.errors import LookalikeError
-from ..core.examples import Example, image_example, region_examples, sources_under, tile_examples
+from ..core.examples import Example, image_example, region_examples, tile_examples, with_pixels
 from ..core.filters import Filters
+from ..core.ground import sources_under, tile_outline
 from ..core.i18n import tr
 from ..core.imagery.shapes import Shape, Window
 from ..core.imagery.trust import NeedsAgreement
 from ..core.index.reading import Index
-from ..core.index.settings import POLYGONS
 from ..core.index.sources import SourceMissing
 from ..core.parallel import one_blas_thread
 from ..core.progress import Progress
-from ..core.saved_query import load_query, with_pixels
-from ..core.search import NO_FILTERS, Match, Query, footprints, search, window_rings
+from ..core.saved_query import load_query
+from ..core.search import NO_FILTERS, Match, Query, footprints, search
 from .rasters import SourceFinder
 
 #: Beyond this many tiles, their details are read when a search first needs them.
@@ -178,11 +178,10 @@ class Answerer:
         return any(shape.outline(grid).window(grid) for grid in grids)
 
     def _ground(self, example: Example) -> Shape:
-        index = self.index
-        if example.tile_id and index.settings.kind == POLYGONS:
-            return index.footprints([example.tile_id])[example.tile_id]
-        if example.outline is None and example.source is not None:
-            ring = window_rings(index, np.array([example.source]), np.array([example.window]))[0]
-            return Shape.polygon(ring, index.settings.crs)
-        scene = example.scene if example.source is None else index.sources.record(example.source).scene
-        return example.outline.shape(scene.grid, index.settings.crs) if scene and example.outline else _NOWHERE
+        index, crs = self.index, self.index.settings.crs
+        if example.source is None:
+            return example.outline.shape(example.scene.grid, crs) if example.outline and example.scene else _NOWHERE
+        grid = index.sources.record(example.source).scene.grid
+        if outline := example.outline or tile_outline(index, example.tile_id, grid):
+            return outline.shape(grid, crs)
+        return Shape.polygon(grid.footprints(np.array([example.window]), crs)[0], crs)

@@ -13,11 +13,11 @@ from qgis.PyQt.QtGui import QColor, QImage, QPainter, QPainterPath, QPolygonF
 from ..core.arrays import Array
 from ..core.errors import LookalikeError
 from ..core.examples import Example
+from ..core.ground import tile_outline
 from ..core.imagery.grid import Grid
 from ..core.imagery.reader import Reader
 from ..core.imagery.shapes import Outline, Window
 from ..core.index.reading import Index
-from ..core.index.settings import POLYGONS
 from ..core.pictures import Stretch
 from ..core.progress import Progress
 from .lifetime import Lifetime
@@ -144,9 +144,7 @@ class _Painter:
         if reader is None:
             return _fitted(_image(self._stretch.coloured(example.patch))) if example.patch else QImage()
         grid = reader.scene.grid
-        outline = example.outline
-        if example.tile_id and self._index.settings.kind == POLYGONS:
-            outline = self._index.footprints([example.tile_id])[example.tile_id].outline(grid)
+        outline = example.outline or tile_outline(self._index, example.tile_id, grid)
         frame = grid.window(*example.window)
         if pipe:
             frame = _upright(frame)

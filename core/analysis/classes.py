@@ -7,9 +7,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, spread_evenly
+from ..arrays import Array, rows_by_value, spread_evenly
 from ..errors import LookalikeError
-from ..filters import rows_by_source
 from ..ground import meeting
 from ..i18n import tr
 from ..imagery.bands import listed
@@ -124,7 +123,7 @@ def _fair_share(classes: Array, most: int) -> Array:
     """At most `most` positions: all of the small classes, and equally many of each large one."""
     sizes = np.bincount(classes)
     quota = next(quota for quota in range(most, 0, -1) if np.minimum(sizes, quota).sum() <= most)
-    return np.concatenate([own[spread_evenly(len(own), quota)] for own in rows_by_source(classes).values()])
+    return np.concatenate([own[spread_evenly(len(own), quota)] for own in rows_by_value(classes).values()])
 
 
 def _folds(groups: Array, classes: Array, cores: Array) -> list[tuple[Array, Array]]:
@@ -134,7 +133,7 @@ def _folds(groups: Array, classes: Array, cores: Array) -> list[tuple[Array, Arr
     is never held out, since nothing would be left to know the class by.
     """
     folds, turn = np.full(len(groups), -1), 0
-    for own in rows_by_source(classes).values():
+    for own in rows_by_value(classes).values():
         shapes, places = np.unique(groups[own], return_inverse=True)
         if len(shapes) > 1:
             folds[own] = (places + turn) % FOLDS

@@ -10,9 +10,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, spread_evenly
+from ..arrays import Array, rows_by_value, spread_evenly
 from ..errors import LookalikeError
-from ..filters import rows_by_source
 from ..i18n import tr
 from ..progress import QUIET, Progress
 from .kmeans import kmeans, nearest, one_hot
@@ -64,7 +63,7 @@ def cluster_tiles(tiles: Tiles, count: int | None = None, progress: Progress = Q
     gaps = tiles.map(lambda rows: ((tiles.points(rows) - means[numbers[rows]]) ** 2).sum(axis=1), progress.part(0.8, 1))
     gaps = gaps + 1 - tiles.completeness()
     numbers = np.argsort(np.argsort(-np.bincount(numbers), kind="stable"))[numbers]
-    central = [rows[np.argsort(gaps[rows], kind="stable")[:500]] for rows in rows_by_source(numbers).values()]
+    central = [rows[np.argsort(gaps[rows], kind="stable")[:500]] for rows in rows_by_value(numbers).values()]
     return Clusters(numbers, [rows[tiles.separate(rows, _TYPICAL_PLACES)] for rows in central])
 
 

@@ -163,6 +163,11 @@ class Outline:
         centres = np.stack(np.meshgrid(x + 0.5 + np.arange(width), y + 0.5 + np.arange(height)), axis=-1)
         return self.holds(centres.reshape(-1, 2)).reshape(height, width)
 
+    def pixels(self, window: Window) -> Array:
+        """The mask of its own window. A sliver that holds no pixel's centre is taken to fill the window."""
+        inside = self.mask(*window)
+        return inside if inside.any() else ~inside
+
     def touches(self, boxes: Array) -> Array:
         """Which windows share ground with it: their centre is inside, or an edge runs through them."""
         centres, reach = boxes[:, :2] + boxes[:, 2:] / 2, boxes[:, 2:] / 2 - _GRAZE
