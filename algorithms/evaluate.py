@@ -75,8 +75,7 @@ class Evaluate(Algorithm):
 def _truth(call: Call, index: Index) -> Truth:
     from ..core.relevance import Labels, SamePlace
 
-    if not len(index.catalogue()):
-        raise LookalikeError(tr("The index has no tiles: add imagery to it."))
+    index.refuse_empty()
     field, features = call.text("LABEL_FIELD") or "label", call.polygons("LABELS")
     if call.flag("SAME_PLACE"):
         if features:

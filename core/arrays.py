@@ -32,3 +32,8 @@ def rows_by_value(values: Array) -> dict[int, Array]:
     order = np.argsort(values, kind="stable")
     distinct, starts = np.unique(values[order], return_index=True)
     return dict(zip(distinct.tolist(), np.split(order, starts[1:])))
+
+
+def flattened(arrays: Array) -> Array:
+    """One row for each of (n, ...) arrays, also when there are none."""
+    return arrays.reshape(len(arrays), int(np.prod(arrays.shape[1:])))

@@ -14,6 +14,14 @@ from .errors import LookalikeError
 from .i18n import tr
 
 
+def does_not_exist(path: str) -> LookalikeError:
+    return LookalikeError(tr("“{path}” does not exist: check the path.").format(path=path))
+
+
+def changed_meanwhile(path: str) -> LookalikeError:
+    return LookalikeError(tr("“{path}” was changed by another run meanwhile: try again.").format(path=path))
+
+
 def cannot_write(path: str | Path, reason: object) -> LookalikeError:
     return LookalikeError(
         tr("“{path}” cannot be written ({reason}): free some space or choose another place.").format(

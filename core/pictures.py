@@ -12,7 +12,6 @@ from .imagery.reader import Reader
 from .imagery.shapes import Window
 from .index.reading import Index
 from .patch import Patch
-from .profiles import stored_means
 
 _SAMPLED_TILES = 512
 #: How many standard deviations lie between a band's mean and its black or white.
@@ -35,7 +34,7 @@ class Stretch:
         bands = list(true_colour(every) or ((0, 1, 2) if len(every) > 2 else (0, 0, 0)))
         basis, tiles = index.spectrum.basis, index.catalogue().tile_ids
         mean, deviation = basis.mean[bands], np.sqrt(basis.variances @ basis.axes[:, bands] ** 2)
-        means = stored_means(index, tiles[spread_evenly(len(tiles), _SAMPLED_TILES)].tolist())[:, bands]
+        means = index.band_means(tiles[spread_evenly(len(tiles), _SAMPLED_TILES)].tolist())[:, bands]
         # Bands are skewed: few pixels are much darker than the darkest tiles, but many are much brighter than the mean.
         darkest = np.nanmin(means, axis=0) - deviation / 2
         low, high = np.fmax(mean - _SPREAD * deviation, darkest), mean + _SPREAD * deviation

@@ -7,11 +7,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from . import records
 from .arrays import Array
 from .examples import Example, with_pixels
-from .index import schema
-from .index.reading import Index, damaged
+from .index.reading import Index
 from .spectrum import band_means
 
 
@@ -28,18 +26,9 @@ def mean_profile(index: Index, examples: Sequence[Example]) -> Profile:
     return Profile(np.mean([one.means for one in profiles], 0), np.mean([one.histograms for one in profiles], 0))
 
 
-def stored_means(index: Index, tile_ids: Sequence[int]) -> Array:
-    """The (tiles, bands) means in the index's table."""
-    with records.refusing_damage(damaged(index.path)):
-        return np.array(list(index.values(schema.band_mean_fields(index.settings), tile_ids).values()), float)
-
-
 def _profile(index: Index, example: Example) -> Profile:
     """From its pixels, or where those are out of reach, from what the index holds of its tile."""
     patch = with_pixels(index, example).patch
     if patch:
-        return Profile(band_means(patch, patch.whole)[0][0], index.spectrum.histograms(patch, patch.whole)[0])
-    with records.refusing_damage(damaged(index.path)):
-        (packed,) = index.values(["histogram"], [example.tile_id])[example.tile_id]
-        histograms = np.frombuffer(packed, "<f4").reshape(-1, index.spectrum.bins)
-        return Profile(stored_means(index, [example.tile_id])[0], histograms)
+        return Profile(band_means(patch, patch.whole)[0], index.spectrum.histograms(patch, patch.whole)[0])
+    return Profile(index.band_means([example.tile_id])[0], index.histograms([example.tile_id])[0])

@@ -57,7 +57,7 @@ def save_query(path: str, index: Index, examples: Sequence[Example]) -> None:
         place = (example.window, example.tile_id, example.size)
         outline = tuple(map(tuple, example.outline.polygons)) if example.outline else ()
         saved.append(_SavedExample(example.positive, pixels, name, grid, *place, outline))
-    records.save_file(_SavedQuery(index.version[0], tuple(saved)), path, FORMAT, VERSION)
+    records.save_file(_SavedQuery(index.build_id, tuple(saved)), path, FORMAT, VERSION)
 
 
 def load_query(path: str, index: Index) -> list[Example]:
@@ -71,7 +71,7 @@ def load_query(path: str, index: Index) -> list[Example]:
         if min(saved.window) < 0 or max(saved.window) >= 2**31 or not has_rings:
             raise LookalikeError(refusal)
         if (
-            query.build_id == index.version[0]
+            query.build_id == index.build_id
             and saved.size in index.settings.sizes
             and index.values([], [saved.tile_id % 2**63])
         ):

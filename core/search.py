@@ -60,9 +60,8 @@ class Query:
             )
         catalogue = index.catalogue(statistics.median_high(sizes))
         if not len(catalogue):
+            index.refuse_empty()
             catalogue = index.catalogue()
-        if not len(catalogue):
-            raise LookalikeError(tr("The index has no tiles: add imagery to it."))
         vectors = np.array([example.vector(index, catalogue.size) for example in examples])
         positive = np.array([example.positive for example in examples])
         copies = [place for example in examples if example.positive for place in example.copies(index)]

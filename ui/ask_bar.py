@@ -167,7 +167,7 @@ class AskBar(QToolBar):
         positive, index = not self._excluding.isChecked(), self._session.index
         if index and index_path(layer) == self._session.path:
             tiles = sorted(layer.selectedFeatureIds())
-            return [Question(positive, build_id=index.version[0], tile_id=tile) for tile in tiles]
+            return [Question(positive, build_id=index.build_id, tile_id=tile) for tile in tiles]
         crs, shown_in = wkt_of(layer.crs()), self._canvas.mapSettings().destinationCrs()
         features = sorted(layer.getSelectedFeatures(QgsFeatureRequest().setNoAttributes()), key=lambda one: one.id())
         return [

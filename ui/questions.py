@@ -149,7 +149,7 @@ class Answerer:
             return [image_example(self.index, ChosenFile(question.image).scene(), question.positive)]
         if not question.tile_id:
             return self._region(question, [files[layer] for layer in question.layers if layer in files])
-        if question.build_id != self.index.version[0]:
+        if question.build_id != self.index.build_id:
             raise LookalikeError(tr("The index was built again, so the marks on its old tiles are gone: mark anew."))
         (tile,) = tile_examples(self.index, [question.tile_id], question.positive)
         return [replace(tile, window=question.window, size=question.size) if question.size else tile]

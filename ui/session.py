@@ -98,7 +98,7 @@ class Session(QObject):
 
     def mark(self, match: Match, positive: bool, adding: bool = True) -> None:
         if self.index:
-            build_id = self.index.version[0]
+            build_id = self.index.build_id
             mark = Question(positive, build_id=build_id, tile_id=match.tile_id, window=match.window, size=match.size)
             others = [one for one in self.questions if adding and replace(one, positive=positive) != mark]
             self._change((*others, mark), keep_pages=adding)

@@ -6,9 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .. import records
-from ..arrays import Array
-from ..index.reading import Index, damaged
+from ..arrays import Array, flattened
+from ..index.reading import Index
 
 #: About all that float32 holds; more would only lengthen a CSV file.
 _DECIMALS = 7
@@ -34,13 +33,9 @@ class Columns:
 
     def values(self, rows: Array) -> Array:
         """Of rows of the index's catalogue."""
-        catalogue, spectrum, parts = self.index.catalogue(), self.index.spectrum, []
+        catalogue, parts = self.index.catalogue(), []
         if self.histogram:
-            tile_ids = catalogue.tile_ids[rows].tolist()
-            stored = self.index.values(["histogram"], tile_ids)
-            with records.refusing_damage(damaged(self.index.path)):
-                shares = np.frombuffer(b"".join(stored[tile_id][0] for tile_id in tile_ids), "<f4")
-                parts.append(shares.reshape(len(rows), len(spectrum.low) * spectrum.bins))
+            parts.append(flattened(self.index.histograms(catalogue.tile_ids[rows].tolist())))
         if self.descriptor:
             parts.append(catalogue.vectors[rows])
         return np.hstack(parts).astype(np.float64).round(_DECIMALS)

@@ -14,8 +14,6 @@ import numpy as np
 
 from .. import ground
 from ..arrays import Array, spread_evenly
-from ..errors import LookalikeError
-from ..i18n import tr
 from ..index.reading import Index
 from ..index.settings import CHIPS, POLYGONS
 from ..kl import Basis, Moments
@@ -34,9 +32,8 @@ _CORE, _POLYGON_CORE = 1 - SLIVER, 0.6
 
 class Tiles:
     def __init__(self, index: Index) -> None:
+        index.refuse_empty()
         self.index, self.catalogue = index, index.catalogue()
-        if not len(self):
-            raise LookalikeError(tr("The index has no tiles: add imagery to it."))
         sample = index.descriptor.embed(self.catalogue.vectors[spread_evenly(len(self), _FITTING_SAMPLE)])
         self._mean = sample.mean(axis=0)
         self._axes = None

@@ -10,12 +10,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, flattened
 from ..patch import Patch
 from ..spectrum import Spectrum, shares
 from .base import Options, Sample
 from .intersection import HistogramDescriptor, channel_weights
-from .windows import flattened, per_window
+from .windows import per_window
 
 #: A pixel exactly on a circle belongs to the ring inside it, whichever way its distance was rounded.
 INWARDS = 1 - 1e-9

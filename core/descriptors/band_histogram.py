@@ -7,12 +7,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, flattened
 from ..patch import Patch
 from ..spectrum import bin_numbers, bin_range, histograms, without_outliers
 from .base import Options, Sample
 from .intersection import HistogramDescriptor
-from .windows import flattened
 
 
 @dataclass(frozen=True)

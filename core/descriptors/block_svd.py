@@ -13,14 +13,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from ..arrays import Array, spread_evenly
+from ..arrays import Array, flattened, spread_evenly
 from ..errors import LookalikeError
 from ..i18n import tr
 from ..patch import Patch
 from ..spectrum import Spectrum, without_outliers
 from .base import Descriptor, Options, Sample
 from .lift import lifted
-from .windows import flattened, per_window
+from .windows import per_window
 
 FIT_TILES = 100
 CHUNK = 1024

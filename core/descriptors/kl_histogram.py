@@ -5,12 +5,11 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from ..arrays import Array
+from ..arrays import Array, flattened
 from ..patch import Patch
 from ..spectrum import Spectrum
 from .base import Options, Sample
 from .intersection import HistogramDescriptor, channel_weights
-from .windows import flattened
 
 
 @dataclass(frozen=True)

@@ -12,11 +12,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array, unit_rows
+from ..arrays import Array, flattened, unit_rows
 from ..patch import Patch
 from ..spectrum import Spectrum
 from .base import Descriptor, Options, Sample
-from .windows import flattened, per_window
+from .windows import per_window
 
 #: Cells along a thumbnail's side.
 SIDE = 16

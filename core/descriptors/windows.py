@@ -21,8 +21,3 @@ def per_window(function: Callable[[Array], Array], planes: Array, boxes: Array, 
         for rows, windows in stacks(planes, boxes[start : start + step]):
             results[start + rows] = function(windows.swapaxes(0, 1))
     return results
-
-
-def flattened(arrays: Array) -> Array:
-    """One row for each of (n, ...) arrays, also when there are none."""
-    return arrays.reshape(len(arrays), int(np.prod(arrays.shape[1:])))

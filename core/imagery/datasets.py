@@ -11,6 +11,7 @@ from typing import Any
 from osgeo import gdal
 
 from ..errors import LookalikeError
+from ..files import does_not_exist
 from ..i18n import tr
 from .addresses import holder, is_remote, without_secrets
 
@@ -70,7 +71,7 @@ def reading(address: str, call: Callable[[], Any], **options: str) -> Any:
 
 def open_dataset(address: str) -> gdal.Dataset:
     if not is_remote(address) and not address.startswith("/vsimem/") and not os.path.exists(holder(address)):  # noqa: PTH110
-        raise LookalikeError(tr("“{path}” does not exist: check the path.").format(path=holder(address)))
+        raise does_not_exist(holder(address))
     # Side-car files are looked for by name: listing a folder of thousands of chips for each one is quadratic. On a
     # server, each name tried would be a request.
     options = {"GDAL_DISABLE_READDIR_ON_OPEN": "EMPTY_DIR" if is_remote(address) else "TRUE"}

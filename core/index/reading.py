@@ -18,6 +18,7 @@ from ..arrays import Array
 from ..catalogue import Catalogue
 from ..descriptors import descriptor_named
 from ..errors import LookalikeError
+from ..files import changed_meanwhile, does_not_exist
 from ..i18n import tr
 from ..imagery.shapes import Shape
 from ..landmarks import LANDMARK
@@ -26,7 +27,6 @@ from . import geopackage, schema
 from .batches import WINDOW
 from .settings import POLYGONS, Polygons, Settings
 from .sources import Entry, Sources
-from .writing import changed_meanwhile
 
 _MOST_CACHED = 2
 _cache: dict[str, Index] = {}
@@ -67,8 +67,8 @@ class Index:
     def __init__(self, path: str, connection: sqlite3.Connection) -> None:
         self.path = path
         self.state = _state(connection)
-        #: The build id and the revision.
-        self.version = self.state[:2]
+        self.version = schema.version(connection)
+        self.build_id = self.version[0]
         self.settings = records.loads(Settings, schema.fact(connection, "settings"))
         kind = descriptor_named(self.settings.descriptor)
         records.refuse_newer(path, self.settings.descriptor_version, kind.version)
@@ -76,7 +76,7 @@ class Index:
         self.descriptor = records.loads(kind, schema.fact(connection, "descriptor"))
         rows = connection.execute("SELECT * FROM gpkgext_lookalike_sources ORDER BY id")
         entries = {row[0]: Entry(str(row[1]), str(row[2]), str(row[3]), row[4:8], row[8]) for row in rows}
-        self.sources = Sources(path, self.settings, entries, damaged(path))
+        self.sources = Sources(path, self.settings, entries, _damaged(path))
         self._catalogues: dict[int, Catalogue] = {}
         self._lock = threading.Lock()
 
@@ -88,6 +88,10 @@ class Index:
                 with self._reading() as connection:
                     self._catalogues[size] = self._read_catalogue(connection, size)
             return self._catalogues[size]
+
+    def refuse_empty(self) -> None:
+        if not len(self.catalogue()):
+            raise LookalikeError(tr("The index has no tiles: add imagery to it."))
 
     @cached_property
     def landmarks(self) -> Array:
@@ -113,9 +117,22 @@ class Index:
             return geopackage.select(connection, names, tile_ids)
 
     def footprints(self, tile_ids: Sequence[int]) -> dict[int, Shape]:
-        with records.refusing_damage(damaged(self.path)):
+        with records.refusing_damage(_damaged(self.path)):
             rows = self.values(["geom"], tile_ids).items()
             return {tile: Shape(geopackage.wkb_of(blob) if blob else b"", self.settings.crs) for tile, (blob,) in rows}
+
+    def band_means(self, tile_ids: Sequence[int]) -> Array:
+        """(tiles, bands)."""
+        with records.refusing_damage(_damaged(self.path)):
+            stored = self.values(schema.band_mean_fields(self.settings), tile_ids)
+            return np.array([stored[tile_id] for tile_id in tile_ids], float)
+
+    def histograms(self, tile_ids: Sequence[int]) -> Array:
+        """(tiles, components, bins) shares."""
+        with records.refusing_damage(_damaged(self.path)):
+            stored = self.values(["histogram"], tile_ids)
+            shares = np.frombuffer(b"".join(stored[tile_id][0] for tile_id in tile_ids), "<f4")
+            return shares.reshape(len(tile_ids), len(self.spectrum.low), self.spectrum.bins)
 
     def polygons(self) -> Polygons:
         """The user's own tiles, as they were given."""
@@ -126,7 +143,7 @@ class Index:
     @contextmanager
     def _reading(self) -> Iterator[sqlite3.Connection]:
         with _reading(self.path) as connection:
-            if _version(connection) != self.version:
+            if schema.version(connection) != self.version:
                 raise changed_meanwhile(self.path)
             yield connection
 
@@ -152,7 +169,7 @@ class Index:
             windows, vectors = windows[kept], vectors[kept]
         tile_ids, source_ids, boxes = (np.ascontiguousarray(windows[name]) for name in ("tile", "source", "box"))
         if not np.isin(source_ids, self.sources.ids).all() or (boxes < 0).any() or not boxes[:, 2:].all():
-            raise LookalikeError(damaged(self.path))
+            raise LookalikeError(_damaged(self.path))
         return Catalogue(size, tile_ids, source_ids, boxes, vectors, self.settings.kind != POLYGONS)
 
     def _is_unedited(self, connection: sqlite3.Connection) -> bool:
@@ -164,7 +181,7 @@ class Index:
         return bool(count * WINDOW.itemsize == written and highest < int(schema.fact(connection, "next_tile")))
 
 
-def damaged(path: str) -> str:
+def _damaged(path: str) -> str:
     return tr("“{path}” is damaged: build the index again.").format(path=path)
 
 
@@ -178,20 +195,16 @@ def _state(connection: sqlite3.Connection) -> tuple[str, int, int, int]:
         "SELECT coalesce((SELECT feature_count FROM gpkg_ogr_contents WHERE table_name = 'tiles'),"
         " (SELECT count(*) FROM tiles)), coalesce((SELECT max(fid) FROM tiles), 0)"
     ).fetchone()
-    return (*_version(connection), count, highest)
-
-
-def _version(connection: sqlite3.Connection) -> tuple[str, int]:
-    return schema.fact(connection, "build_id"), int(schema.fact(connection, "revision"))
+    return (*schema.version(connection), count, highest)
 
 
 @contextmanager
 def _reading(path: str) -> Iterator[sqlite3.Connection]:
     """One consistent view of the file."""
     if not Path(path).is_file():
-        raise LookalikeError(tr("“{path}” does not exist: check the path.").format(path=path))
+        raise does_not_exist(path)
     try:
-        with records.refusing_damage(damaged(path)), closing(geopackage.connect(path)) as connection:
+        with records.refusing_damage(_damaged(path)), closing(geopackage.connect(path)) as connection:
             connection.execute("BEGIN")
             yield connection
     except sqlite3.Error as error:

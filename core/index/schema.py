@@ -51,6 +51,11 @@ def fact(connection: sqlite3.Connection, name: str) -> str:
     return str(connection.execute("SELECT value FROM gpkgext_lookalike WHERE name = ?", [name]).fetchall()[0][0])
 
 
+def version(connection: sqlite3.Connection) -> tuple[str, int]:
+    """The build id and the revision."""
+    return fact(connection, "build_id"), int(fact(connection, "revision"))
+
+
 def set_facts(connection: sqlite3.Connection, **facts: object) -> None:
     connection.executemany(
         "INSERT OR REPLACE INTO gpkgext_lookalike VALUES (?, ?)", [(name, str(value)) for name, value in facts.items()]

@@ -17,7 +17,7 @@ import numpy as np
 from .. import records
 from ..arrays import Array
 from ..errors import LookalikeError
-from ..files import cannot_write, draft_beside
+from ..files import cannot_write, changed_meanwhile, draft_beside
 from ..i18n import tr
 from ..imagery.addresses import portable
 from ..imagery.scene import Scene
@@ -79,13 +79,9 @@ def new_index(path: str, settings: Settings, polygons: Polygons) -> Iterator[Til
 def existing_index(path: str, version: tuple[str, int], settings: Settings, polygons: Polygons) -> Iterator[TileWriter]:
     """One transaction on an index, which must still have the build id and revision that the changes were made for."""
     with _changing(path, path) as connection:
-        if (schema.fact(connection, "build_id"), int(schema.fact(connection, "revision"))) != version:
+        if schema.version(connection) != version:
             raise changed_meanwhile(path)
         yield TileWriter(connection, path, settings, polygons)
-
-
-def changed_meanwhile(path: str) -> LookalikeError:
-    return LookalikeError(tr("“{path}” was changed by another run meanwhile: try again.").format(path=path))
 
 
 class TileWriter:
