@@ -84,9 +84,9 @@ def one_blas_thread() -> AbstractContextManager[None]:
 
 
 @contextmanager
-def threads(count: int | None = None) -> Iterator[Workers]:
-    """A thread for each core, unless another count is given."""
-    count = count or min(os.cpu_count() or 1, MOST_THREADS)
+def threads() -> Iterator[Workers]:
+    """A thread for each core."""
+    count = min(os.cpu_count() or 1, MOST_THREADS)
     with one_blas_thread():
         executor = ThreadPoolExecutor(count, "lookalike")
         try:

@@ -9,6 +9,7 @@ from __future__ import annotations
 import numpy as np
 
 from .arrays import Array
+from .patch import Patch
 
 
 class Segments:
@@ -48,3 +49,10 @@ class Segments:
             alike = (self._top == top) & (self._bottom == bottom)
             sums[alike] = covers[alike] @ segments[top:bottom].sum(axis=0)
         return sums
+
+
+def valid_counts(patch: Patch, boxes: Array) -> Array:
+    """How many of each box's pixels are valid."""
+    if not len(boxes) or patch.valid.all():
+        return np.asarray(boxes[:, 2:].prod(axis=1))
+    return Segments(boxes).sums(patch.valid[None])[:, 0]

@@ -9,7 +9,7 @@ import numpy as np
 from .arrays import Array
 from .kl import Basis, Moments
 from .patch import Patch
-from .segments import Segments
+from .segments import Segments, valid_counts
 
 COMPONENTS = 3
 #: Bins span these percentiles of a collection; values beyond them count in the end bins.
@@ -91,11 +91,8 @@ def shares(counts: Array) -> Array:
     return np.asarray(counts / np.maximum(counts.sum(axis=-1, keepdims=True), 1), dtype=np.float32)
 
 
-def band_means(patch: Patch, boxes: Array) -> tuple[Array, Array]:
-    """The (boxes, bands) float64 means of each box's valid pixels, zero without any, and the share that is valid."""
+def band_means(patch: Patch, boxes: Array) -> Array:
+    """The (boxes, bands) float64 means of each box's valid pixels; zero without any."""
     if not len(boxes):
-        return np.zeros((0, len(patch.pixels))), np.zeros(0)
-    segments = Segments(boxes)
-    areas = boxes[:, 2:].prod(axis=1, keepdims=True)
-    counts = areas if patch.valid.all() else segments.sums(patch.valid[None])
-    return segments.sums(patch.pixels) / np.maximum(counts, 1), (counts / areas)[:, 0]
+        return np.zeros((0, len(patch.pixels)))
+    return np.asarray(Segments(boxes).sums(patch.pixels) / np.maximum(valid_counts(patch, boxes), 1)[:, None])

@@ -124,11 +124,10 @@ class Piece:
     def tile_count(self) -> int:
         return len(self.columns) * len(self.rows) if self.wanted is None else int(self.wanted.sum())
 
-    def details(self, size: int, step: int) -> tuple[Array, Array]:
+    def details(self, tiling: Tiling, size: int, step: int) -> tuple[Array, Array]:
         """The smaller windows whose nearest tile is in this block, and that tile's row in `boxes` for each."""
         starts, owners = [], []
         for length, own in ((self.scene.grid.width, self.columns), (self.scene.grid.height, self.rows)):
-            tiling = self.tiling or Tiling(length, 0)
             tiles = tiling.starts(length)
             near = np.arange(max(own[0] - size, 0) // step * step, min(own[-1] + tiling.size, length - size + 1), step)
             owner = np.searchsorted(borders(tiles, tiling.size), near + size / 2) - np.searchsorted(tiles, own[0])

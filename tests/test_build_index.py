@@ -1,4 +1,5 @@
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 
 import imagery
 import numpy as np
@@ -14,7 +15,7 @@ from lookalike.core.examples import tile_examples
 from lookalike.core.index.build import build_index
 from lookalike.core.index.describing import Resources
 from lookalike.core.index.reading import open_index
-from lookalike.core.parallel import threads
+from lookalike.core.parallel import Workers
 from lookalike.core.products import open_scene
 from lookalike.core.search import search
 
@@ -65,7 +66,8 @@ def test_a_copy_planted_off_the_grid_is_the_first_match(run, tmp_path, side):
 
 def test_vectors_depend_on_neither_block_size_nor_threads(scene, tmp_path, monkeypatch):
     def vectors(name, count):
-        with threads(count) as workers:
+        with ThreadPoolExecutor(count) as executor:
+            workers = Workers(executor, count)
             build_index([open_scene(scene)], str(tmp_path / name), resources=Resources(workers=workers))
         index = open_index(str(tmp_path / name))
         catalogues = [index.catalogue(size) for size in index.settings.sizes]

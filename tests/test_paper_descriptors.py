@@ -14,6 +14,7 @@ from lookalike.core.descriptors import descriptor_named, descriptor_titles
 from lookalike.core.descriptors.base import Options
 from lookalike.core.errors import LookalikeError
 from lookalike.core.patch import Patch
+from lookalike.core.segments import valid_counts
 from lookalike.core.spectrum import Spectrum, band_means
 
 DESCRIPTORS = [descriptor_named(name) for name in descriptor_titles()]
@@ -261,7 +262,7 @@ def test_rounding_error_in_grey_imagery_stays_in_one_bin():
 @given(st.lists(st.tuples(*[st.integers(0, 15)] * 2, *[st.integers(1, 16)] * 2), min_size=1, max_size=8))
 def test_band_means_are_those_of_each_box_s_valid_pixels(boxes):
     patch = noise(masked=0.4)
-    for box, means, share in zip(boxes, *band_means(patch, np.array(boxes))):
+    for box, means, count in zip(boxes, band_means(patch, np.array(boxes)), valid_counts(patch, np.array(boxes))):
         window = patch.cut(*box)
-        assert share == pytest.approx(window.valid.mean())
-        assert means == pytest.approx(window.pixels[:, window.valid].mean(axis=1) if share else 0, rel=1e-5)
+        assert count == window.valid.sum()
+        assert means == pytest.approx(window.pixels[:, window.valid].mean(axis=1) if count else 0, rel=1e-5)

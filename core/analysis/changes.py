@@ -13,7 +13,7 @@ from ..i18n import tr
 from ..imagery.bands import Selection
 from ..imagery.grid import Grid
 from ..imagery.reader import Reader
-from ..imagery.scene import Scene
+from ..imagery.scene import Scene, refuse_partly_placed
 from ..imagery.shapes import Shape, Window
 from ..parallel import BLOCK_CACHE, Workers, threads
 from ..progress import QUIET, Progress
@@ -66,10 +66,7 @@ def find_changes(
 
 def common_grid(before: Scene, after: Scene) -> Grid:
     """Of the first scene, unless the second's pixels are clearly larger."""
-    if bool(before.grid.crs) != bool(after.grid.crs):
-        placed, unplaced = (before, after) if before.grid.crs else (after, before)
-        text = tr("“{unplaced}” has no CRS, but “{placed}” has one: assign it a CRS.")
-        raise LookalikeError(text.format(unplaced=unplaced.name, placed=placed.name))
+    refuse_partly_placed([before, after])
     own, other = before.grid, after.grid
     if other.pixel_size > _CLEARLY_COARSER * own.pixel_size:
         own, other = other, own

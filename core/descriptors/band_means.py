@@ -41,7 +41,7 @@ class BandMeansDescriptor(Descriptor):
         return cls(bool(embedding), centre, scale)
 
     def describe(self, patch: Patch, boxes: Mapping[int, Array]) -> dict[int, Array]:
-        return {size: self._vectors(band_means(patch, each)[0]) for size, each in boxes.items()}
+        return {size: self._vectors(band_means(patch, each)) for size, each in boxes.items()}
 
     def _vectors(self, means: Array) -> Array:
         return unit_rows(means) if self.embedding else lifted((means - self.centre) / self.scale)

@@ -5,7 +5,7 @@ It is a plain value that says where the pixels are and what they mean; `reader` 
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 
 from ..errors import LookalikeError
@@ -161,3 +161,10 @@ class Scene:
                 ).format(name=self.name, size=self.grid.pixel_size, resolution=pixel_size)
             )
         return self if abs(factor - 1) < 0.05 else replace(self, grid=self.grid.coarser(factor))
+
+
+def refuse_partly_placed(scenes: Iterable[Scene]) -> None:
+    placed = {bool(scene.grid.crs): scene for scene in scenes}
+    if len(placed) > 1:
+        text = tr("“{unplaced}” has no CRS, but “{placed}” has one: assign it a CRS.")
+        raise LookalikeError(text.format(unplaced=placed[False].name, placed=placed[True].name))

@@ -14,7 +14,7 @@ from ..imagery.regions import read_region
 from ..landmarks import LANDMARK, landmarks_of
 from ..parallel import one_blas_thread
 from ..patch import Patch
-from ..segments import Segments
+from ..segments import valid_counts
 from ..spectrum import band_means
 from ..tiling import Piece, bounds
 from .settings import Fitted, Settings
@@ -125,7 +125,7 @@ class Loader:
 
     def _described(self, fitted: Fitted, loaded: Loaded) -> Described:
         tiles = loaded.boxes[self._settings.tiling.size]
-        means, _ = band_means(loaded.patch, tiles)
+        means = band_means(loaded.patch, tiles)
         vectors = fitted.descriptor.describe(
             loaded.patch, {size: boxes for size, boxes in loaded.boxes.items() if len(boxes)}
         )
@@ -151,7 +151,8 @@ class Loader:
         reader, tiles = self.reader(piece), piece.boxes
         if reader.is_unwritten(piece.window):
             return None
-        details = {size: piece.details(size, step) for size, step in self._settings.details if not tiles_only}
+        tiling = self._settings.tiling
+        details = {size: piece.details(tiling, size, step) for size, step in self._settings.details if not tiles_only}
         x, y, width, height = bounds(np.concatenate([tiles, *(boxes for boxes, _ in details.values())]))
         left, top = (x % _LATTICE, y % _LATTICE) if details else (0, 0)
         origin = np.array([x - left, y - top, 0, 0])
@@ -161,7 +162,7 @@ class Loader:
         if not kept.any():
             return None
         rows = np.cumsum(kept) - 1
-        windows = {self._settings.tiling.size: _windows(rows[kept], piece.source, tiles[kept])}
+        windows = {tiling.size: _windows(rows[kept], piece.source, tiles[kept])}
         for size, (boxes, owners) in details.items():
             usable = kept[owners] & self._is_enough(_valid_shares(patch, boxes - origin))
             windows[size] = _windows(rows[owners[usable]], piece.source, boxes[usable])
@@ -174,9 +175,7 @@ class Loader:
 
 
 def _valid_shares(patch: Patch, boxes: Array) -> Array:
-    if not len(boxes) or patch.valid.all():
-        return np.ones(len(boxes))
-    return np.asarray(Segments(boxes).sums(patch.valid[None])[:, 0] / boxes[:, 2:].prod(axis=1))
+    return np.asarray(valid_counts(patch, boxes) / boxes[:, 2:].prod(axis=1))
 
 
 def _windows(tiles: Array, source: int, boxes: Array) -> Array:

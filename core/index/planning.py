@@ -18,7 +18,7 @@ from ..imagery.crs import longitude_latitude, same_crs
 from ..imagery.grid import Grid
 from ..imagery.reader import Reader
 from ..imagery.regions import read_region
-from ..imagery.scene import Scene
+from ..imagery.scene import Scene, refuse_partly_placed
 from ..progress import Progress
 from ..tiling import Piece, Tiling
 from .settings import CHIPS, GRID, POLYGONS, Polygons, Request, Settings
@@ -84,13 +84,7 @@ def conformed(scene: Scene, settings: Settings) -> Scene:
 
 def refuse_incomparable(scenes: Sequence[Scene]) -> None:
     """Refuse conformed scenes of which only some are placed on the ground, or whose values are in other units."""
-    placed = {bool(scene.grid.crs): scene for scene in scenes}
-    if len(placed) > 1:
-        raise LookalikeError(
-            tr("“{unplaced}” has no CRS, but “{placed}” has one: assign it a CRS, or index them separately.").format(
-                unplaced=placed[False].name, placed=placed[True].name
-            )
-        )
+    refuse_partly_placed(scenes)
     by_units = {scene.units: scene for scene in scenes}
     if len(by_units) < 2:
         return
@@ -143,8 +137,7 @@ def _common_crs(scenes: Sequence[Scene]) -> str:
 
 def _common_resolution(scenes: Sequence[Scene]) -> float:
     """The coarsest scene's: detail can be averaged away, but not made up."""
-    if len({bool(scene.grid.crs) for scene in scenes}) > 1:
-        refuse_incomparable(scenes)
+    refuse_partly_placed(scenes)
     sizes = sorted((scene.grid.pixel_size, scene.name) for scene in scenes)
     if sizes[-1][0] > _MOST_RESAMPLING * sizes[0][0]:
         raise LookalikeError(
