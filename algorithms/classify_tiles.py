@@ -49,10 +49,11 @@ class ClassifyTiles(Algorithm):
     def perform(self, call: Call) -> Results:
         import numpy as np
 
+        from ..core.analysis.accuracy_report import accuracy_notice, write_accuracy_report
         from ..core.analysis.classes import classify_tiles
-        from ..core.analysis.reports import accuracy_notice, colour_of, write_accuracy_report
         from ..core.analysis.tiles import Tiles
         from ..core.files import all_or_none
+        from ..core.report import colour_of
         from .fields import qgis_value
         from .outputs import write_tables
         from .tables import catalogue_tables, side_by_side

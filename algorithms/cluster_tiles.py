@@ -40,9 +40,10 @@ class ClusterTiles(Algorithm):
         import numpy as np
 
         from ..core.analysis.clusters import cluster_tiles
-        from ..core.analysis.reports import colour_of, write_contact_sheet
+        from ..core.analysis.contact_sheet import write_contact_sheet
         from ..core.analysis.tiles import Tiles
         from ..core.files import all_or_none
+        from ..core.report import colour_of
         from .outputs import write_tables
         from .tables import catalogue_tables, side_by_side
 

@@ -10,8 +10,8 @@ from . import parameters
 from .base import Algorithm, Results
 
 if TYPE_CHECKING:
+    from ..core.analysis.relevance import Truth
     from ..core.index.reading import Index
-    from ..core.relevance import Truth
     from .call import Call
 
 
@@ -54,8 +54,8 @@ class Evaluate(Algorithm):
         ]
 
     def perform(self, call: Call) -> Results:
-        from ..core.evaluation import evaluate
-        from ..core.evaluation_report import summary, write_report
+        from ..core.analysis.evaluation import evaluate
+        from ..core.analysis.evaluation_report import summary, write_report
 
         index, report, progress = call.index(), call.file_output("OUTPUT_HTML"), call.progress
         k, most_queries = call.integer("COUNT"), call.optional_integer("QUERIES")
@@ -73,7 +73,7 @@ class Evaluate(Algorithm):
 
 
 def _truth(call: Call, index: Index) -> Truth:
-    from ..core.relevance import Labels, SamePlace
+    from ..core.analysis.relevance import Labels, SamePlace
 
     index.refuse_empty()
     field, features = call.text("LABEL_FIELD") or "label", call.polygons("LABELS")

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from qgis.core import QgsApplication, QgsRasterLayer, QgsVectorLayer
 
-from ..core.cluster import dask_workers
+from ..core.dask_workers import dask_workers
 from ..core.descriptors import descriptor_titles
 from ..core.descriptors.base import Options
 from ..core.errors import LookalikeError

@@ -34,7 +34,7 @@ class SimilarityMap(Algorithm):
         ]
 
     def perform(self, call: Call) -> Results:
-        from ..core.heatmap import write_heat_map
+        from ..core.heat_map import write_heat_map
         from ..core.search import Query
         from . import querying
         from .outputs import raster_output

@@ -44,7 +44,7 @@ class TileRaster(Algorithm):
         ]
 
     def perform(self, call: Call) -> Results:
-        from ..core.chips import cut_polygons, cut_squares
+        from ..core.cutting import cut_polygons, cut_squares
         from ..core.index.schema import free_names
         from .outputs import Table, write_table
 
@@ -62,7 +62,7 @@ class TileRaster(Algorithm):
                 *tile.window,
                 tile.valid_share,
                 tile.file or None,
-                *(polygons.values[tile.feature] if polygons else ()),
+                *(polygons.values[tile.polygon_number] if polygons else ()),
             ]
             for tile in tiles
         ]

@@ -23,7 +23,7 @@ from scenes import large_scene
 from timing import measure
 
 from lookalike.algorithms.provider import LookalikeProvider
-from lookalike.core.chips import cut_squares
+from lookalike.core.cutting import cut_squares
 from lookalike.core.descriptors import descriptor_titles
 from lookalike.core.index.build import build_index
 from lookalike.core.index.reading import forget_indexes

@@ -55,7 +55,7 @@ def scikit_learn_kl(scene: str, output: str) -> Work:
 
 
 def lookalike_chips(scene: str, folder: str) -> Work:
-    from lookalike.core.chips import cut_squares
+    from lookalike.core.cutting import cut_squares
     from lookalike.core.products import open_scene
 
     return lambda: cut_squares(open_scene(scene), 64, 0, folder)

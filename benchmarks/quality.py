@@ -18,11 +18,12 @@ from osgeo import gdal, osr
 from scenes import DATA
 from scipy.ndimage import gaussian_filter
 
+from lookalike.core.analysis.evaluation import Evaluation, Figures, evaluate
+from lookalike.core.analysis.relevance import Labels, SamePlace
 from lookalike.core.arrays import Array, spread_evenly, unit_rows
 from lookalike.core.catalogue import Catalogue
 from lookalike.core.descriptors import descriptor_titles
 from lookalike.core.descriptors.base import Descriptor, Options
-from lookalike.core.evaluation import Evaluation, Figures, evaluate
 from lookalike.core.examples import Example
 from lookalike.core.imagery.reader import Reader
 from lookalike.core.imagery.regions import read_region
@@ -32,7 +33,6 @@ from lookalike.core.index.settings import Request
 from lookalike.core.parallel import one_blas_thread
 from lookalike.core.products import open_scene
 from lookalike.core.ranking import rank
-from lookalike.core.relevance import Labels, SamePlace
 from lookalike.core.search import NO_FILTERS
 
 SETS = ("eurosat_ms", "eurosat_rgb", "ucmerced", "wang")

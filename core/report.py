@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import colorsys
 import html
 from collections.abc import Iterable, Mapping, Sequence
 
@@ -69,3 +70,15 @@ def _escaped(content: object) -> str:
     if isinstance(content, Html):
         return content
     return f"{content:.3f}" if isinstance(content, (float, np.floating)) else html.escape(str(content))
+
+
+def colour_of(number: int) -> str:
+    """A cluster's or class's colour, on the map and in reports. Past the first few, hues go by the golden angle."""
+    if number < len(COLOURS) - 1:
+        return COLOURS[number]
+    parts = colorsys.hsv_to_rgb((0.75 + 0.382 * (number - 7)) % 1, 0.75, (0.6, 0.95, 0.75)[(number - 7) % 3])
+    return "#" + bytes(round(255 * part) for part in parts).hex()
+
+
+def swatch(number: int) -> Html:
+    return element("span", "■ ", style=f"color:{colour_of(number)}")

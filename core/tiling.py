@@ -100,16 +100,18 @@ class Piece:
     #: The tiling that it is a block of, if any, and which of the block's tiles are wanted, if not all.
     tiling: Tiling | None = None
     wanted: Array | None = None
-    #: For a polygon, its place among the user's, and its area.
-    feature: int = -1
+    #: For one of the user's polygons, its place among them, and its area.
+    polygon_number: int = -1
     outline: Outline | None = None
 
     @classmethod
     def of_window(
-        cls, source: int, scene: Scene, window: Window, feature: int = -1, outline: Outline | None = None
+        cls, source: int, scene: Scene, window: Window, polygon_number: int = -1, outline: Outline | None = None
     ) -> Piece:
         x, y, width, height = window
-        return cls(source, scene, np.array([x]), np.array([y]), width, height, feature=feature, outline=outline)
+        return cls(
+            source, scene, np.array([x]), np.array([y]), width, height, polygon_number=polygon_number, outline=outline
+        )
 
     @property
     def boxes(self) -> Array:
@@ -175,8 +177,8 @@ def polygons(source: int, scene: Scene, shapes: Sequence[Shape], area: Sequence[
     """A piece for each polygon that lies on the scene, from the top down so that GDAL's blocks are used again."""
     outlines = (shape.outline(scene.grid) for shape in shapes)
     pieces = [
-        Piece.of_window(source, scene, window, feature, outline)
-        for feature, outline in enumerate(outlines)
+        Piece.of_window(source, scene, window, polygon_number, outline)
+        for polygon_number, outline in enumerate(outlines)
         if (window := outline.window(scene.grid))
     ]
     if area and pieces:

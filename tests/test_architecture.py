@@ -37,7 +37,7 @@ def test_a_layer_imports_only_what_lies_below_it(layer):
         for name in imports(path)
         if not {name.split(".")[0], ".".join(name.split(".")[:2])} & allowed
     }
-    assert wrong == ({("cluster.py", "distributed.Client")} if layer == "core" else set())
+    assert wrong == ({("dask_workers.py", "distributed.Client")} if layer == "core" else set())
 
 
 def test_registering_the_algorithms_imports_no_numerical_library(tmp_path):

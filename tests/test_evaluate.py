@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from qgis.core import QgsProcessingException
 from results import Log, rows, sql, vector
 
-from lookalike.core.evaluation import Figures
+from lookalike.core.analysis.evaluation import Figures
 from lookalike.core.index.build import build_index, index_chips
 from lookalike.core.index.settings import Request
 from lookalike.core.products import open_scene

@@ -12,7 +12,7 @@ import imagery
 import pytest
 from osgeo import ogr
 
-from lookalike.core.chips import cut_squares
+from lookalike.core.cutting import cut_squares
 from lookalike.core.errors import LookalikeError
 from lookalike.core.examples import tile_examples
 from lookalike.core.index import geopackage

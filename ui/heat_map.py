@@ -12,7 +12,7 @@ from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtWidgets import QHBoxLayout, QLabel, QSlider, QWidget
 
 from ..algorithms.styles import style_heat_map
-from ..core.heatmap import write_heat_map
+from ..core.heat_map import write_heat_map
 from ..core.i18n import tr
 from ..core.progress import Progress
 from .lifetime import Lifetime

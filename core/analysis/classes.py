@@ -14,9 +14,9 @@ from ..i18n import tr
 from ..imagery.bands import listed
 from ..imagery.shapes import Shape
 from ..index.settings import Value
-from ..labelling import claimed_tiles
 from ..progress import QUIET, Progress
 from .classifier import Classifier
+from .labelling import claimed_tiles
 from .neighbours import kernel, ridge_weights
 from .tiles import Tiles
 

@@ -39,13 +39,13 @@ class Loaded:
     windows: dict[int, Array]
     #: For each tile.
     valid_share: Array
-    features: Array
+    polygon_numbers: Array
     landmarks: Array = field(default_factory=lambda: np.empty(0, LANDMARK))
 
     @classmethod
     def joined(cls, parts: Sequence[Loaded]) -> Loaded:
         patch, places = Patch.mosaic([part.patch for part in parts], 1)
-        first_tiles = np.cumsum([0, *(len(part.features) for part in parts[:-1])])
+        first_tiles = np.cumsum([0, *(len(part.polygon_numbers) for part in parts[:-1])])
         boxes, windows = {}, {}
         for size in parts[0].boxes:
             counts = [len(part.boxes[size]) for part in parts]
@@ -53,7 +53,7 @@ class Loaded:
             boxes[size][:, :2] += places[:, :2].repeat(counts, axis=0)
             windows[size] = np.concatenate([part.windows[size] for part in parts])
             windows[size]["tile"] += first_tiles.repeat(counts)
-        rest = zip(*((part.valid_share, part.features, part.landmarks) for part in parts))
+        rest = zip(*((part.valid_share, part.polygon_numbers, part.landmarks) for part in parts))
         return cls(patch, boxes, windows, *map(np.concatenate, rest))
 
 
@@ -64,7 +64,7 @@ class Described:
     landmarks: Array
     #: A row for each tile.
     valid_share: Array
-    features: Array
+    polygon_numbers: Array
     band_means: Array
     component_means: Array
     histograms: Array
@@ -132,7 +132,7 @@ class Loader:
         return Described(
             loaded.landmarks,
             loaded.valid_share,
-            loaded.features,
+            loaded.polygon_numbers,
             means,
             fitted.spectrum.basis.forward(means.T).T,
             fitted.spectrum.histograms(loaded.patch, tiles),
@@ -145,7 +145,7 @@ class Loader:
         if not self._is_enough(share):
             return None
         size, windows = self._settings.tiling.size, _windows(np.zeros(1), piece.source, piece.boxes)
-        return Loaded(patch, {size: patch.whole}, {size: windows}, np.array([share]), np.array([piece.feature]))
+        return Loaded(patch, {size: patch.whole}, {size: windows}, np.array([share]), np.array([piece.polygon_number]))
 
     def _load_block(self, piece: Piece, tiles_only: bool) -> Loaded | None:
         reader, tiles = self.reader(piece), piece.boxes

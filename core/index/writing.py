@@ -182,7 +182,9 @@ class TileWriter:
         }
         if self._polygon_fields:
             fixed.update(
-                zip(self._polygon_fields, map(list, zip(*(self._polygons.values[row] for row in batch.features))))
+                zip(
+                    self._polygon_fields, map(list, zip(*(self._polygons.values[row] for row in batch.polygon_numbers)))
+                )
             )
         geopackage.insert(self._connection, geopackage.LAYER, self._rows_of({**fixed, **measured}, ~known))
 
@@ -195,7 +197,7 @@ class TileWriter:
     def _geometries(self, batch: Described, sources: Mapping[int, Source]) -> list[bytes]:
         crs = self._settings.crs
         if self._settings.kind == POLYGONS:
-            shapes = [self._polygons.shapes[row].multipolygon(crs) for row in batch.features]
+            shapes = [self._polygons.shapes[row].multipolygon(crs) for row in batch.polygon_numbers]
             envelopes = np.array([shape.GetEnvelope() for shape in shapes])
             return geopackage.geometries([bytes(shape.ExportToIsoWkb(1)) for shape in shapes], envelopes, self._srs_id)
         tiles = batch.windows[0]

@@ -11,13 +11,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array
-from .ground import centres, tile_shapes
-from .imagery.grid import Grid
-from .imagery.shapes import Outline, Shape, edges_of
-from .index.reading import Index
-from .index.settings import POLYGONS
-from .progress import QUIET, Progress
+from ..arrays import Array
+from ..ground import centres, tile_shapes
+from ..imagery.grid import Grid
+from ..imagery.shapes import Outline, Shape, edges_of
+from ..index.reading import Index
+from ..index.settings import POLYGONS
+from ..progress import QUIET, Progress
 
 #: Points in a tile, as shares of its sides, from which the share of it that a polygon covers is estimated.
 _PROBES = (np.mgrid[:4, :4].reshape(2, -1).T + 0.5) / 4

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from .descriptors import descriptor_titles
+from ..descriptors import descriptor_titles
+from ..i18n import tr
+from ..index.reading import Index
+from ..report import COLOURS, element, line_plot, table, write_page
 from .evaluation import RECALLS, Evaluation, Figures
-from .i18n import tr
-from .index.reading import Index
-from .report import COLOURS, element, line_plot, table, write_page
 
 
 def summary(evaluation: Evaluation) -> str:

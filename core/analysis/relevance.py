@@ -7,14 +7,14 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from .arrays import Array, spread_evenly
-from .ground import envelopes
-from .i18n import tr
-from .imagery.shapes import Shape
-from .index.reading import Index
-from .index.settings import Value
+from ..arrays import Array, spread_evenly
+from ..ground import envelopes
+from ..i18n import tr
+from ..imagery.shapes import Shape
+from ..index.reading import Index
+from ..index.settings import Value
+from ..progress import QUIET, Progress
 from .labelling import claimed_tiles
-from .progress import QUIET, Progress
 
 #: The share of a tile that another must cover to be at its place. On any two grids of one size, some tile does.
 SAME_PLACE = 0.249

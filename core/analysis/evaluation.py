@@ -10,16 +10,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .arrays import Array
-from .errors import LookalikeError
-from .examples import tile_examples
-from .index.reading import Index
-from .index.settings import Value
-from .parallel import one_blas_thread
-from .progress import QUIET, Progress
-from .ranking import rank
+from ..arrays import Array
+from ..errors import LookalikeError
+from ..examples import tile_examples
+from ..index.reading import Index
+from ..index.settings import Value
+from ..parallel import one_blas_thread
+from ..progress import QUIET, Progress
+from ..ranking import rank
+from ..search import NO_FILTERS, Query
 from .relevance import Truth
-from .search import NO_FILTERS, Query
 
 RECALLS = np.linspace(0, 1, 21)
 #: Every query ranks every tile. Unless told how many to run, an evaluation ranks about this many tiles in all.

@@ -1,0 +1,85 @@
+"""Cutting a scene into tiles, squares or the user's polygons, and perhaps saving each as a chip."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from .chips import ChipWriter, chip_folder
+from .imagery.rasters import nothing_valid
+from .imagery.reader import Reader
+from .imagery.scene import Scene
+from .imagery.shapes import Shape, Window, polygons_wkb
+from .parallel import BLOCK_CACHE, threads
+from .progress import QUIET, Progress
+from .tiling import Piece, Tiling, blocks, cache_needed, default_tile_size, outside_imagery, polygons
+
+
+@dataclass(frozen=True)
+class Tile:
+    window: Window
+    valid_share: float
+    #: Its place among the user's polygons, or -1.
+    polygon_number: int
+    #: Its chip's name, if one was saved.
+    file: str
+    footprint: Shape
+
+
+def cut_squares(
+    scene: Scene, size: int | None = None, overlap: int = 0, folder: str = "", progress: Progress = QUIET
+) -> list[Tile]:
+    tiling = Tiling(size or default_tile_size([scene.grid], overlap), overlap)
+    return _cut(scene, list(blocks(0, scene, tiling)), folder, progress)
+
+
+def cut_polygons(scene: Scene, shapes: Sequence[Shape], folder: str = "", progress: Progress = QUIET) -> list[Tile]:
+    pieces = polygons(0, scene, shapes)
+    if not pieces:
+        raise outside_imagery()
+    tiles = sorted(_cut(scene, pieces, folder, progress), key=lambda tile: tile.polygon_number)
+    outlines = (shapes[tile.polygon_number].multipolygon(scene.grid.crs).ExportToIsoWkb() for tile in tiles)
+    return [replace(tile, footprint=Shape(bytes(wkb), scene.grid.crs)) for tile, wkb in zip(tiles, outlines)]
+
+
+def _cut(scene: Scene, pieces: Sequence[Piece], folder: str = "", progress: Progress = QUIET) -> list[Tile]:
+    """The tiles that hold a valid pixel. If a folder is given, their chips appear in it once all are written."""
+    reader = Reader(scene)
+    with ExitStack() as stack:
+        drafts = stack.enter_context(chip_folder(folder)) if folder else None
+        chips = ChipWriter(scene)
+
+        def cut_piece(piece: Piece) -> list[Tile]:
+            return [] if reader.is_unwritten(piece.window) else list(_tiles(reader, piece, chips, drafts))
+
+        stack.enter_context(BLOCK_CACHE.at_most(cache_needed(reader, pieces)))
+        results = stack.enter_context(threads()).map(cut_piece, pieces)
+        tiles = [tile for part in progress.track(results, len(pieces)) for tile in part]
+        if not tiles:
+            raise nothing_valid(scene)
+    return tiles
+
+
+def _tiles(reader: Reader, piece: Piece, chips: ChipWriter, folder: Path | None) -> Iterator[Tile]:
+    left, top, *_ = piece.window
+    stored, valid = reader.read_stored(piece.window)
+    area = piece.width * piece.height
+    if piece.outline:
+        inside = piece.outline.pixels(piece.window)
+        valid &= inside
+        area = int(inside.sum())
+    stored = np.moveaxis(stored, 0, 2)
+    grid, stem = piece.scene.grid, Path(piece.scene.name).stem
+    footprints = polygons_wkb(grid.footprints(piece.boxes, grid.crs))
+    for (x, y, width, height), footprint in zip(piece.boxes.tolist(), footprints):
+        window, part = (x, y, width, height), np.s_[y - top : y - top + height, x - left : x - left + width]
+        if count := np.count_nonzero(valid[part]):
+            place = f"{piece.polygon_number + 1}" if piece.outline else f"{x}_{y}"
+            name = f"{stem}_{place}.tif" if folder else ""
+            if folder:
+                chips.write(folder / name, window, stored[part], valid[part])
+            yield Tile(window, count / area, piece.polygon_number, name, Shape(footprint, grid.crs))
