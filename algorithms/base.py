@@ -82,7 +82,8 @@ class Algorithm(QgsProcessingAlgorithm):
     ) -> bool:
         """Runs on the main thread, where layers may be touched."""
         from ..core.blas import restore_numpys_own
-        from .layers import chosen_files, recall_agreements
+        from .agreements import recall_agreements
+        from .chosen_files import chosen_files
 
         restore_numpys_own()
         recall_agreements(context.project())
@@ -114,7 +115,7 @@ class IndexWriter(Algorithm):
     written = ""
 
     def postProcessAlgorithm(self, context: QgsProcessingContext, feedback: QgsProcessingFeedback) -> Results:
-        from .layers import reload_layers
+        from .outputs import reload_layers
 
         reload_layers(context.project(), self.written)
         return {}

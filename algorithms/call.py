@@ -13,6 +13,7 @@ from qgis.core import (
     QgsProcessingContext,
     QgsProcessingFeatureSource,
     QgsProcessingFeedback,
+    QgsProcessingOutputLayerDefinition,
     QgsProcessingParameterFile,
     QgsProperty,
 )
@@ -24,10 +25,12 @@ from ..core.imagery.addresses import holder, without_secrets
 from ..core.imagery.scene import Scene
 from ..core.imagery.shapes import Shape
 from ..core.index.reading import Index, open_index
-from ..core.index.settings import Polygons
+from ..core.index.settings import Polygons, Value
 from ..core.progress import Progress
+from .agreements import remember_agreement
+from .chosen_files import ChosenFile
 from .fields import kind_of, plain_value
-from .layers import ChosenFile, remember_agreement, shape_of, wkt_of
+from .geometry import shape_of, wkt_of
 
 
 @dataclass(frozen=True)
@@ -122,6 +125,16 @@ class Call:
         values = [[plain_value(value) for value in feature.attributes()] for feature, _ in features]
         return Polygons([shape for _, shape in features], fields, values)
 
+    def labelled(self, name: str, field: str) -> tuple[list[Shape], list[Value], str]:
+        """The features' shapes, their values in a field, and that field's kind."""
+        features, source = self.features(name) or [], self.get("Source", name)
+        column = source.fields().lookupField(field)
+        if column < 0:
+            text = tr("“{layer}” has no field “{name}”: choose the one that holds its classes.")
+            raise LookalikeError(text.format(layer=source.sourceName(), name=field))
+        labels = [plain_value(feature[column]) for feature, _ in features]
+        return [shape for _, shape in features], labels, kind_of(source.fields()[column])
+
     def extent(self, name: str, default_crs: str = "") -> Shape | None:
         if not self.values.get(name):
             return None
@@ -132,6 +145,13 @@ class Call:
             if (west, south) == (east, north)
             else Shape.box(west, south, east, north, crs)
         )
+
+    def destination(self) -> str:
+        """OUTPUT as it was typed. The dialog and models wrap it in a definition."""
+        value = self.values.get("OUTPUT")
+        value = value.sink if isinstance(value, QgsProcessingOutputLayerDefinition) else value
+        value = value.valueAsString(self.context.expressionContext())[0] if isinstance(value, QgsProperty) else value
+        return value if isinstance(value, str) else ""
 
     def file_output(self, name: str) -> str:
         """Empty if it is skipped."""

@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING
 
 from qgis.core import QgsProcessingOutputNumber, QgsProcessingParameterField
 
-from ..core.errors import LookalikeError
 from ..core.i18n import tr
 from . import parameters
 from .analysis_styles import style_categories
@@ -59,13 +58,9 @@ class ClassifyTiles(Algorithm):
         from .tables import catalogue_tables, side_by_side
 
         index, report = call.index(), call.file_output("OUTPUT_HTML")
-        examples, field = call.polygons("EXAMPLES"), call.text("CLASS_FIELD")
-        column = call.get("Source", "EXAMPLES").fields().lookupField(field) if examples else -1
-        if not examples or column < 0:
-            raise LookalikeError(tr("The examples have no field “{name}”: choose one of theirs.").format(name=field))
-        labels, kind = [values[column] for values in examples.values], examples.fields[column][1]
+        shapes, labels, kind = call.labelled("EXAMPLES", call.text("CLASS_FIELD"))
         sources, progress = index.sources.named(call.items("SOURCES")), call.progress
-        classes = classify_tiles(Tiles(index), examples.shapes, labels, sources, progress.part(0, 0.6))
+        classes = classify_tiles(Tiles(index), shapes, labels, sources, progress.part(0, 0.6))
         (progress.warn if classes.accuracy is None else progress.info)(accuracy_notice(classes))
 
         rows, names = np.arange(len(classes.numbers)), np.array(classes.names, object)

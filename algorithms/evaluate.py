@@ -76,17 +76,12 @@ def _truth(call: Call, index: Index) -> Truth:
     from ..core.analysis.relevance import Labels, SamePlace
 
     index.refuse_empty()
-    field, features = call.text("LABEL_FIELD") or "label", call.polygons("LABELS")
+    field, has_features = call.text("LABEL_FIELD") or "label", call.get("Source", "LABELS") is not None
     if call.flag("SAME_PLACE"):
-        if features:
+        if has_features:
             raise LookalikeError(tr("Labelled features and “Same place” are two ways to judge results: choose one."))
         return SamePlace(index)
-    if not features:
+    if not has_features:
         return Labels.in_field(index, field)
-    field = call.text("CLASS_FIELD") or field
-    column = call.get("Source", "LABELS").fields().lookupField(field)
-    if column < 0:
-        raise LookalikeError(
-            tr("The labelled features have no field “{name}”: choose their class field.").format(name=field)
-        )
-    return Labels.under(index, features.shapes, [row[column] for row in features.values], call.progress.part(0, 0.1))
+    shapes, labels, _ = call.labelled("LABELS", call.text("CLASS_FIELD") or field)
+    return Labels.under(index, shapes, labels, call.progress.part(0, 0.1))

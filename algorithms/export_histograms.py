@@ -48,7 +48,7 @@ class ExportHistograms(Algorithm):
         columns = Columns(index, histogram=choice != 2, descriptor=choice != 1)
         fields, rows = [(name, "Real") for name in columns.names], np.arange(len(index.catalogue()))
         # With the tile's id, source and date.
-        _refuse_too_wide(call.text("OUTPUT"), len(fields) + 3 + len(index.carried_fields()))
+        _refuse_too_wide(call.destination(), len(fields) + 3 + len(index.carried_fields()))
         tables = catalogue_tables(index, rows, fields, lambda part: columns.values(part).tolist())
         return {"OUTPUT": write_tables(call, tables, len(rows), style_footprints)}
 

@@ -43,8 +43,8 @@ class FindChanges(Algorithm):
 
         from ..core.analysis.changes import find_changes
         from ..core.imagery.shapes import Shape, polygons_wkb
-        from .outputs import Table, write_tables
-        from .tables import parts, side_by_side
+        from .outputs import write_tables
+        from .tables import Table, parts, side_by_side
 
         scenes, size = (call.scene("BEFORE"), call.scene("AFTER")), call.optional_integer("TILE_SIZE")
         changes = find_changes(*scenes, size, call.text("BANDS"), call.progress.part(0, 0.8))

@@ -25,7 +25,7 @@ class FindSimilar(Algorithm):
         return tr(
             "Ranks an index's tiles by how much they look like your examples: an extent, features, an image, tiles or "
             "a saved query, in any mix. A region is described from its own pixels, wherever it lies. Each place comes "
-            "once. For a region much smaller than a tile, a result is the part of its tile that matched."
+            "once. A result is a tile, or the part of one that matched: small things are sought among such parts."
         )
 
     def parameters(self) -> list[parameters.Parameter]:
@@ -53,6 +53,7 @@ class FindSimilar(Algorithm):
         from ..core.search import Match, search
         from . import querying
         from .outputs import write_table
+        from .tables import match_table
 
         index = call.index()
         queries, filters = querying.queries(call, index), querying.filters(call, index)
@@ -62,5 +63,5 @@ class FindSimilar(Algorithm):
             matches += search(index, examples, call.integer("COUNT"), filters, call.flag("RERANK"))
             query_ids += [query_id] * (len(matches) - len(query_ids))
         querying.warn_of_changes(index, (match.source for match in matches), call.progress)
-        table = querying.match_table(index, matches, query_ids if call.flag("SEPARATE") else None)
+        table = match_table(index, matches, query_ids if call.flag("SEPARATE") else None)
         return {"OUTPUT": write_table(call, table, style_graded)}

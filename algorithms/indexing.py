@@ -21,8 +21,9 @@ from ..core.imagery.shapes import Shape
 from ..core.index.describing import Resources
 from ..core.index.settings import Request
 from ..core.products import find_scenes, group_files
+from .agreements import remember_agreement
 from .call import Call
-from .layers import ChosenFile, remember_agreement
+from .chosen_files import ChosenFile
 
 #: Opening the imagery is this much of a run's progress.
 _OPENING = 0.05

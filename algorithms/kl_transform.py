@@ -43,7 +43,7 @@ class KLTransform(Algorithm):
             parameters.json_file("MODEL", tr("Apply this saved model")),
             QgsProcessingParameterRasterDestination("OUTPUT", tr("Components")),
             QgsProcessingParameterFileDestination(
-                "OUTPUT_MODEL", tr("K-L model"), tr("JSON files (*.json)"), optional=True
+                "OUTPUT_MODEL", tr("K-L model"), parameters.json_filter(), optional=True
             ),
             parameters.report_output(),
         ]

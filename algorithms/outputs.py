@@ -3,14 +3,12 @@
 from __future__ import annotations
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import Any, ClassVar
 
 from qgis.core import (
     QgsDataSourceUri,
-    QgsFeature,
     QgsFeatureSink,
     QgsMapLayer,
     QgsProcessingContext,
@@ -19,63 +17,37 @@ from qgis.core import (
     QgsProcessingLayerPostProcessorInterface,
     QgsProcessingOutputLayerDefinition,
     QgsProcessingUtils,
+    QgsProject,
     QgsProperty,
-    QgsWkbTypes,
+    QgsVectorLayer,
 )
 
 from ..core.files import cannot_write, refuse_overwriting
-from ..core.imagery.shapes import Shape
 from ..core.index.geopackage import LAYER, layer_names
-from ..core.index.settings import Value
 from .call import Call
-from .fields import make_fields, qgis_value
-from .layers import crs_of, geometry_of
+from .chosen_files import without_options
+from .fields import make_fields
+from .geometry import crs_of
+from .tables import Table
 
 Style = Callable[[Any], None]
 
 
-@dataclass(frozen=True)
-class Table:
-    """Polygons with attributes."""
-
-    crs: str
-    #: Each field's name and kind.
-    fields: Sequence[tuple[str, str]]
-    shapes: Sequence[Shape]
-    rows: Sequence[Sequence[Value]]
-    multipart: bool = False
-
-    @property
-    def geometry_type(self) -> Any:
-        return QgsWkbTypes.Type.MultiPolygon if self.multipart else QgsWkbTypes.Type.Polygon
-
-    def features(self) -> Iterator[QgsFeature]:
-        fields = make_fields(self.fields)
-        dated = [(place, kind) for place, (_, kind) in enumerate(self.fields) if kind.startswith("Date")]
-        for shape, row in zip(self.shapes, self.rows):
-            feature, values = QgsFeature(fields), list(row)
-            for place, kind in dated:
-                values[place] = qgis_value(values[place], kind)
-            feature.setAttributes(values)
-            feature.setGeometry(geometry_of(shape))
-            yield feature
-
-
-def write_table(call: Call, table: Table, style: Style, name: str = "OUTPUT") -> str:
+def write_table(call: Call, table: Table, style: Style) -> str:
     """Call it once all is computed, so that a failure or a cancel leaves no output."""
-    return write_tables(call, [table], len(table.rows), style, name)
+    return write_tables(call, [table], len(table.rows), style)
 
 
-def write_tables(call: Call, tables: Iterable[Table], count: int, style: Style, name: str = "OUTPUT") -> str:
+def write_tables(call: Call, tables: Iterable[Table], count: int, style: Style) -> str:
     """The same for one or more parts of a table of `count` rows. The progress bar runs on from where it is."""
     remaining = iter(tables)
     table = next(remaining)
     call.progress.check()
-    values = {**call.values, name: _sparing_other_layers(call, name)}
+    values = {**call.values, "OUTPUT": _sparing_other_layers(call)}
     fields, crs = make_fields(table.fields), crs_of(table.crs)
-    sink, layer = call.algorithm.parameterAsSink(values, name, call.context, fields, table.geometry_type, crs)
+    sink, layer = call.algorithm.parameterAsSink(values, "OUTPUT", call.context, fields, table.geometry_type, crs)
     if sink is None:
-        raise QgsProcessingException(call.algorithm.invalidSinkError(values, name))
+        raise QgsProcessingException(call.algorithm.invalidSinkError(values, "OUTPUT"))
     step = (100 - call.feedback.progress()) / max(count, 1)
     for part in itertools.chain([table], remaining):
         # Half a file must not be left behind, but half a layer in memory goes with the context.
@@ -90,8 +62,8 @@ def write_tables(call: Call, tables: Iterable[Table], count: int, style: Style, 
     return str(layer)
 
 
-def raster_output(call: Call, style: Style, name: str = "OUTPUT") -> str:
-    path = str(call.get("OutputLayer", name))
+def raster_output(call: Call, style: Style) -> str:
+    path = str(call.get("OutputLayer", "OUTPUT"))
     refuse_overwriting([path], call.input_paths())
     style_on_load(call, path, style)
     return path
@@ -132,14 +104,9 @@ class _Styler(QgsProcessingLayerPostProcessorInterface):
         layer.triggerRepaint()
 
 
-def _sparing_other_layers(call: Call, name: str) -> Any:
+def _sparing_other_layers(call: Call) -> Any:
     """The destination, changed to one layer if it is a GeoPackage with others: QGIS would replace the whole file."""
-    value: Any = call.values.get(name)
-    is_definition = isinstance(value, QgsProcessingOutputLayerDefinition)
-    target = value.sink if is_definition else value
-    path = target.valueAsString(call.context.expressionContext())[0] if isinstance(target, QgsProperty) else target
-    if not isinstance(path, str):
-        return value
+    value, path = call.values.get("OUTPUT"), call.destination()
     refuse_overwriting([path], call.input_paths())
     others = layer_names(path) - {Path(path).stem} if path.lower().endswith(".gpkg") else set()
     if not others:
@@ -147,8 +114,18 @@ def _sparing_other_layers(call: Call, name: str) -> Any:
     uri = QgsDataSourceUri()
     uri.setDatabase(path)
     uri.setDataSource("", Path(path).stem, "geom")
-    if not is_definition:
+    if not isinstance(value, QgsProcessingOutputLayerDefinition):
         return f"ogr:{uri.uri()}"
     changed = QgsProcessingOutputLayerDefinition(value)
     changed.sink = QgsProperty.fromValue(f"ogr:{uri.uri()}")
     return changed
+
+
+def reload_layers(project: QgsProject | None, path: str) -> None:
+    """Show the new content of a GeoPackage in the layers that have it open."""
+    for layer in project.mapLayers().values() if project else ():
+        if isinstance(layer, QgsVectorLayer) and Path(without_options(layer.source())) == Path(path):
+            layer.reload()
+            layer.updateFields()
+            layer.updateExtents(True)
+            layer.triggerRepaint()

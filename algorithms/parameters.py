@@ -73,7 +73,11 @@ def features(name: str, title: str, kinds: list[Any], explanation: str, optional
 
 
 def json_file(name: str, title: str, optional: bool = True) -> Parameter:
-    return QgsProcessingParameterFile(name, title, optional=optional, fileFilter=tr("JSON files (*.json)"))
+    return QgsProcessingParameterFile(name, title, optional=optional, fileFilter=json_filter())
+
+
+def json_filter() -> str:
+    return tr("JSON files (*.json)")
 
 
 def folder(name: str, title: str, optional: bool = False) -> Parameter:

@@ -1,9 +1,9 @@
-"""A search's parameters as `core` takes them, and its matches as a table."""
+"""A search's parameters as `core` takes them."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from ..core.errors import LookalikeError
 from ..core.examples import Example, image_example, region_examples, tile_examples
@@ -12,10 +12,7 @@ from ..core.i18n import tr
 from ..core.index.reading import Index
 from ..core.progress import Progress
 from ..core.saved_query import load_query
-from ..core.search import Match, footprints
 from .call import Call
-from .outputs import Table
-from .tables import tile_table
 
 
 def examples(call: Call, index: Index) -> tuple[dict[int, list[Example]], list[Example]]:
@@ -70,17 +67,6 @@ def warn_of_changes(index: Index, sources: Iterable[int], progress: Progress) ->
     for source in sorted(set(sources)):
         if index.sources.has_changed(source):
             progress.warn(index.sources.change_notice(source))
-
-
-def match_table(index: Index, matches: Sequence[Match], query_ids: Sequence[int | None] | None = None) -> Table:
-    """Ranked tiles."""
-    own = [("rank", "Integer"), ("similarity", "Real"), *([] if query_ids is None else [("query_id", "Integer64")])]
-    rows = [
-        [match.rank, match.similarity, *([] if query_ids is None else [query_ids[place]])]
-        for place, match in enumerate(matches)
-    ]
-    ids, sources = [match.tile_id for match in matches], [match.source for match in matches]
-    return tile_table(index, ids, sources, footprints(index, matches), own, rows)
 
 
 def _ids(text: str) -> list[int]:

@@ -1,10 +1,16 @@
-"""An index's tiles, with some results for each, as tables to write."""
+"""A *table* is a vector result before it is a layer: mostly an index's tiles, with some values for each."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+from qgis.core import (
+    QgsFeature,
+    QgsWkbTypes,
+)
 
 from ..core.arrays import Array
 from ..core.ground import tile_shapes
@@ -12,10 +18,39 @@ from ..core.imagery.shapes import Shape
 from ..core.index.reading import Index
 from ..core.index.schema import free_names
 from ..core.index.settings import POLYGONS, Value
-from .outputs import Table
+from ..core.search import Match, footprints
+from .fields import make_fields, qgis_value
+from .geometry import geometry_of
 
 #: About how many values are Python objects at once.
 _VALUES_AT_ONCE = 1 << 17
+
+
+@dataclass(frozen=True)
+class Table:
+    """Polygons with attributes."""
+
+    crs: str
+    #: Each field's name and kind.
+    fields: Sequence[tuple[str, str]]
+    shapes: Sequence[Shape]
+    rows: Sequence[Sequence[Value]]
+    multipart: bool = False
+
+    @property
+    def geometry_type(self) -> Any:
+        return QgsWkbTypes.Type.MultiPolygon if self.multipart else QgsWkbTypes.Type.Polygon
+
+    def features(self) -> Iterator[QgsFeature]:
+        fields = make_fields(self.fields)
+        dated = [(place, kind) for place, (_, kind) in enumerate(self.fields) if kind.startswith("Date")]
+        for shape, row in zip(self.shapes, self.rows):
+            feature, values = QgsFeature(fields), list(row)
+            for place, kind in dated:
+                values[place] = qgis_value(values[place], kind)
+            feature.setAttributes(values)
+            feature.setGeometry(geometry_of(shape))
+            yield feature
 
 
 def tile_table(
@@ -66,3 +101,14 @@ def catalogue_tables(
 
 def side_by_side(*columns: Array) -> list[tuple[Value, ...]]:
     return list(zip(*(column.tolist() for column in columns)))
+
+
+def match_table(index: Index, matches: Sequence[Match], query_ids: Sequence[int | None] | None = None) -> Table:
+    """Ranked tiles."""
+    own = [("rank", "Integer"), ("similarity", "Real"), *([] if query_ids is None else [("query_id", "Integer64")])]
+    rows = [
+        [match.rank, match.similarity, *([] if query_ids is None else [query_ids[place]])]
+        for place, match in enumerate(matches)
+    ]
+    ids, sources = [match.tile_id for match in matches], [match.source for match in matches]
+    return tile_table(index, ids, sources, footprints(index, matches), own, rows)

@@ -46,7 +46,8 @@ class TileRaster(Algorithm):
     def perform(self, call: Call) -> Results:
         from ..core.cutting import cut_polygons, cut_squares
         from ..core.index.schema import free_names
-        from .outputs import Table, write_table
+        from .outputs import write_table
+        from .tables import Table
 
         scene, polygons, folder = call.scene("INPUT"), call.polygons("TILES"), call.file_output("OUTPUT_FOLDER")
         if polygons:

@@ -10,12 +10,11 @@ ROOT = Path(__file__).resolve().parent.parent
 
 
 def source_texts() -> list[str]:
-    """The literal in each call of `tr`, in the order of the source, and then what the models' dialogs show."""
+    """The literal in each call of `tr`, and what the models' dialogs show. Sorted, so that moving code moves none."""
     texts = []
     for path in sorted(file for folder in ("algorithms", "core", "ui") for file in (ROOT / folder).rglob("*.py")):
         nodes = ast.walk(ast.parse(path.read_text(encoding="utf-8")))
-        calls = [node for node in nodes if isinstance(node, ast.Call) and ast.unparse(node.func) == "tr"]
-        arguments = [call.args[0] for call in sorted(calls, key=lambda call: call.lineno)]
+        arguments = [node.args[0] for node in nodes if isinstance(node, ast.Call) and ast.unparse(node.func) == "tr"]
         if path.name != "models.py" and not all(isinstance(argument, ast.Constant) for argument in arguments):
             raise ValueError(f"{path} passes tr something other than a literal")
         texts += [argument.value for argument in arguments if isinstance(argument, ast.Constant)]
@@ -24,7 +23,7 @@ def source_texts() -> list[str]:
         texts += [
             option.get("value") for option in options if option.get("name") in ("description", "help", "ALG_DESC")
         ]
-    return list(dict.fromkeys(filter(None, texts)))
+    return sorted(set(filter(None, texts)))
 
 
 def translations(path: Path) -> dict[str, str]:

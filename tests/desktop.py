@@ -19,7 +19,7 @@ from qgis.PyQt.QtWidgets import QAction, QApplication, QFileDialog, QMainWindow,
 from results import pixel_box
 
 from lookalike import classFactory
-from lookalike.algorithms.layers import crs_of
+from lookalike.algorithms.geometry import crs_of
 from lookalike.algorithms.provider import LookalikeProvider
 from lookalike.core.index.build import build_index
 from lookalike.core.products import open_scene

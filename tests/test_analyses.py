@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from qgis.core import QgsGeometry, QgsProcessingException
+from qgis.core import QgsGeometry, QgsProcessingException, QgsProcessingOutputLayerDefinition
 from results import Log, pixel_box, rows, sql, vector
 
 from lookalike.core.analysis import classes, clusters, unusual
@@ -229,8 +229,9 @@ def test_exported_columns_are_the_stored_histograms_and_descriptors(run, folder,
 
 def test_too_many_columns_for_a_geopackage_still_fit_a_csv_file(run, folder, tmp_path):
     index = run("buildindex", INPUT=[folder / "scene.tif"], OVERLAP=0, DESCRIPTOR=1, BINS=256)["OUTPUT"]
-    with pytest.raises(QgsProcessingException, match="save as CSV"):
-        run("exporthistograms", INDEX=index, OUTPUT=tmp_path / "wide.gpkg")
+    for target in (tmp_path / "wide.gpkg", QgsProcessingOutputLayerDefinition(str(tmp_path / "wide.shp"))):
+        with pytest.raises(QgsProcessingException, match="save as CSV"):
+            run("exporthistograms", INDEX=index, OUTPUT=target)
     assert not (tmp_path / "wide.gpkg").exists()
     assert len(rows(run("exporthistograms", INDEX=index, COLUMNS=1, OUTPUT=tmp_path / "wide.gpkg")["OUTPUT"])) == 25
     run("exporthistograms", INDEX=index, OUTPUT=tmp_path / "wide.csv")

@@ -69,7 +69,7 @@ def test_pip_gives_a_core_that_works_without_qgis(tmp_path, through_git):
     )
     imagery.write(tmp_path / "scene.tif", imagery.landscape(5, 5)[0])
     (snippet,) = (code for code in snippets("docs/scripting.md", "python") if "lookalike.core" in code)
-    script = f"import sys; sys.modules['qgis'] = None\n{snippet}\nimport lookalike.core.evaluation"
+    script = f"import sys; sys.modules['qgis'] = None\n{snippet}\nimport lookalike.core.analysis.evaluation"
     environment = {**os.environ, "PYTHONPATH": str(tmp_path / "site")}
     done = subprocess.run(
         [sys.executable, "-c", script], cwd=tmp_path, env=environment, capture_output=True, text=True, check=False

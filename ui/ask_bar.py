@@ -11,16 +11,16 @@ from qgis.PyQt import sip
 from qgis.PyQt.QtCore import Qt, pyqtSignal
 from qgis.PyQt.QtWidgets import QAction, QFileDialog, QMenu, QToolBar, QToolButton
 
-from ..algorithms.layers import shape_of, wkt_of
+from ..algorithms.geometry import in_crs, shape_of, wkt_of
+from ..algorithms.parameters import json_filter
 from ..core.i18n import tr
 from .highlights import WANTED, Highlights, Outlines
 from .index_chooser import index_path
+from .layers import is_imagery
 from .lifetime import Lifetime
 from .map_tools import BoxTool, ClickTool, DrawingTool, PolygonTool
 from .messages import Messages
-from .places import in_crs
 from .questions import Question
-from .rasters import is_imagery
 from .session import Session
 from .widgets import action, number
 
@@ -181,15 +181,11 @@ class AskBar(QToolBar):
             self._ask([Question(not self._excluding.isChecked(), image=path, stamp=_stamp(path))])
 
     def _ask_saved(self) -> None:
-        if path := QFileDialog.getOpenFileName(self, tr("Run a Saved Query"), self._folder(), query_filter())[0]:
+        if path := QFileDialog.getOpenFileName(self, tr("Run a Saved Query"), self._folder(), json_filter())[0]:
             self._ask([Question(saved=path, stamp=_stamp(path))])
 
     def _folder(self) -> str:
         return str(Path(self._session.path).parent)
-
-
-def query_filter() -> str:
-    return tr("JSON files (*.json)")
 
 
 def _stamp(path: str) -> int:

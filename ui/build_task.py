@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import itertools
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 from qgis.core import (
@@ -15,23 +13,6 @@ from qgis.core import (
     QgsProject,
 )
 from qgis.PyQt.QtCore import QObject, pyqtSignal
-
-from ..core.files import can_write_in
-from ..core.imagery.addresses import file_name, holder
-from .rasters import own_folder
-
-
-def usual_index_path(address: str, project: QgsProject, number: int = 1) -> Path:
-    """Beside the raster if that folder can be written, else beside the project, else in the user's profile."""
-    folders = [Path(holder(address)).parent, Path(project.absolutePath())]
-    usable = (folder for folder in folders if folder.is_absolute() and folder.is_dir() and can_write_in(folder))
-    name = Path(file_name(address)).stem + ("_index" if number == 1 else f"_index_{number}")
-    return next(usable, own_folder("indexes")) / f"{name}.gpkg"
-
-
-def free_index_path(address: str, project: QgsProject) -> Path:
-    paths = (usual_index_path(address, project, number) for number in itertools.count(1))
-    return next(path for path in paths if not path.exists())
 
 
 class _Log(QgsProcessingFeedback):

@@ -10,7 +10,7 @@ from pathlib import Path
 from osgeo import ogr
 from qgis.core import QgsCoordinateReferenceSystem, QgsGeometry
 
-from ..algorithms.layers import crs_of, geometry_of
+from ..algorithms.geometry import crs_of, geometry_of
 from ..core.files import replacing
 from ..core.imagery.addresses import without_secrets
 from ..core.imagery.crs import spatial_reference

@@ -15,10 +15,11 @@ from ..algorithms.styles import style_heat_map
 from ..core.heat_map import write_heat_map
 from ..core.i18n import tr
 from ..core.progress import Progress
+from .folders import own_folder
+from .layers import HEAT_MAP_PROPERTY, add_on_top
 from .lifetime import Lifetime
 from .messages import Messages
 from .questions import Given
-from .rasters import HEAT_MAP_PROPERTY, own_folder
 from .session import Session
 from .widgets import action, number
 
@@ -88,8 +89,7 @@ class HeatMap(QWidget):
             layer = QgsRasterLayer(str(path), tr("Similarity"), "gdal", QgsRasterLayer.LayerOptions(False))
             layer.setCustomProperty(HEAT_MAP_PROPERTY, True)
             self._layer_id = layer.id()
-            self._project.addMapLayer(layer, False)
-            self._project.layerTreeRoot().insertLayer(0, layer)
+            add_on_top(self._project, layer)
         else:
             layer.setDataSource(str(path), layer.name(), "gdal", QgsDataProvider.ProviderOptions())
         if not self._is_users_threshold:

@@ -9,10 +9,9 @@ from qgis.gui import QgsMapCanvas, QgsRubberBand
 from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtGui import QColor
 
-from ..algorithms.layers import crs_of
+from ..algorithms.geometry import crs_of, in_crs
 from ..algorithms.styles import similarity_ramp
 from .lifetime import Lifetime
-from .places import in_crs
 from .questions import Answer
 
 #: Neither is on the ramp of similarity, and an unwanted example is dashed as well.

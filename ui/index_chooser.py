@@ -8,10 +8,11 @@ from qgis.core import QgsMapLayer, QgsProject, QgsVectorLayer
 from qgis.PyQt.QtCore import Qt, pyqtSignal
 from qgis.PyQt.QtWidgets import QComboBox
 
-from ..algorithms.layers import without_options
+from ..algorithms.chosen_files import without_options
 from ..algorithms.styles import style_footprints
 from ..core.i18n import tr
 from ..core.index.geopackage import LAYER
+from .layers import add_on_top
 from .lifetime import Lifetime
 from .widgets import shrinkable, tooltip
 
@@ -50,8 +51,7 @@ class IndexChooser(QComboBox):
         if self.findData(path) < 0:
             layer = QgsVectorLayer(f"{path}|layername={LAYER}", Path(path).stem, "ogr")
             style_footprints(layer)
-            if self._project.addMapLayer(layer, False):
-                self._project.layerTreeRoot().insertLayer(0, layer).setItemVisibilityChecked(False)
+            add_on_top(self._project, layer, visible=False)
         self.relist(path)
 
     def relist(self, wanted: str = "") -> None:

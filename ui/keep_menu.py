@@ -9,18 +9,18 @@ from qgis.core import QgsMemoryProviderUtils, QgsProject
 from qgis.PyQt.QtWidgets import QApplication, QFileDialog, QMenu, QWidget
 
 from ..algorithms.fields import make_fields
-from ..algorithms.layers import crs_of
-from ..algorithms.outputs import Table
-from ..algorithms.querying import match_table
+from ..algorithms.geometry import crs_of
+from ..algorithms.parameters import json_filter
 from ..algorithms.styles import style_graded
+from ..algorithms.tables import Table, match_table
 from ..core.i18n import tr
 from ..core.match_chips import save_chips
 from ..core.saved_query import save_query
-from .ask_bar import query_filter
 from .command import command
+from .folders import own_folder
+from .layers import add_on_top
 from .lifetime import Lifetime
 from .messages import Messages
-from .rasters import own_folder
 from .session import Session
 from .widgets import action
 
@@ -54,8 +54,7 @@ class KeepMenu(QMenu):
         layer.dataProvider().addFeatures(list(table.features()))
         layer.updateExtents()
         style_graded(layer)
-        self._project.addMapLayer(layer, False)
-        self._project.layerTreeRoot().insertLayer(0, layer)
+        add_on_top(self._project, layer)
 
     def _chips(self) -> None:
         answer = self._session.answer
@@ -67,7 +66,7 @@ class KeepMenu(QMenu):
 
     def _query(self) -> None:
         answer = self._session.answer
-        dialog = QFileDialog(self, tr("Save the Query"), self._folder(), query_filter())
+        dialog = QFileDialog(self, tr("Save the Query"), self._folder(), json_filter())
         dialog.setAcceptMode(QFileDialog.AcceptMode.AcceptSave)
         dialog.setDefaultSuffix("json")
         if answer and dialog.exec():

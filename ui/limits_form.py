@@ -7,27 +7,25 @@ from functools import cache
 from typing import Any
 
 from qgis.core import (
-    Qgis,
     QgsFeatureRequest,
     QgsGeometry,
-    QgsMapLayerProxyModel,
     QgsPointXY,
     QgsProject,
     QgsVectorLayer,
     QgsVectorLayerFeatureSource,
 )
-from qgis.gui import QgsCheckableComboBox, QgsDateEdit, QgsDoubleSpinBox, QgsMapCanvas, QgsMapLayerComboBox, QgsSpinBox
+from qgis.gui import QgsCheckableComboBox, QgsDateEdit, QgsDoubleSpinBox, QgsMapCanvas, QgsSpinBox
 from qgis.PyQt.QtCore import QDate, Qt, pyqtSignal
 from qgis.PyQt.QtWidgets import QCheckBox, QFormLayout, QWidget
 
-from ..algorithms.layers import shape_of, wkt_of
+from ..algorithms.geometry import shape_of, wkt_of
 from ..core.filters import Filters
 from ..core.i18n import tr
 from ..core.imagery.shapes import Shape
 from ..core.index.reading import Index
 from .lifetime import Lifetime
 from .questions import Limits
-from .widgets import day_of, shrinkable
+from .widgets import layer_list, shrinkable
 
 #: More would take over 50 ms to put on the screen at once.
 _MOST_MATCHES = 1500
@@ -61,8 +59,7 @@ class LimitsForm(QWidget):
         self._add("LookalikeLeastSimilarity", tr("Least similarity"), self._least, self._least.valueChanged)
         # Before the list of layers exists, so as to be told first.
         lifetime.connect(QgsProject.instance().layersWillBeRemoved, self._leave_layer)
-        self._polygons = QgsMapLayerComboBox()
-        self._polygons.setFilters(getattr(Qgis, "LayerFilter", QgsMapLayerProxyModel.Filter).PolygonLayer)
+        self._polygons = layer_list("PolygonLayer")
         self._polygons.setAllowEmptyLayer(True, tr("Anywhere"))
         self._polygons.setLayer(None)
         self._add("LookalikeWithin", tr("Within"), self._polygons, self._polygons.layerChanged)
@@ -133,7 +130,7 @@ class LimitsForm(QWidget):
         self._sources.deselectAllOptions()
         self._sources_wanted = list(map(str, state.get("sources", ())))
         for edit, day in zip((self._first, self._last), state.get("dates", ("", ""))):
-            edit.setDate(day_of(day))
+            edit.setDate(QDate.fromString(day, Qt.DateFormat.ISODate))
         for box, ticked in zip((self._in_view, self._merge, self._own), state.get("ticks", (False,) * 3)):
             box.setChecked(ticked)
 

@@ -13,7 +13,7 @@ from qgis.PyQt.QtCore import QEvent, Qt, QTimer
 from qgis.PyQt.QtGui import QKeyEvent, QKeySequence
 from qgis.PyQt.QtWidgets import QFileDialog, QFrame, QHBoxLayout, QScrollArea, QStackedWidget, QVBoxLayout, QWidget
 
-from ..algorithms.layers import remember_agreement
+from ..algorithms.agreements import remember_agreement
 from ..core import records
 from ..core.errors import LookalikeError
 from ..core.i18n import tr

@@ -17,7 +17,7 @@ from .cards import Card
 from .details import Details
 from .highlights import Highlights, grade_colours, grades
 from .lifetime import Lifetime
-from .places import go_to
+from .navigation import go_to
 from .questions import Answer, Limits
 from .session import Session
 from .thumbnails import Thumbnails

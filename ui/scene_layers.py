@@ -8,15 +8,16 @@ from osgeo import gdal
 from qgis.core import QgsContrastEnhancement, QgsMultiBandColorRenderer, QgsProject, QgsRasterLayer
 from qgis.PyQt.QtCore import QCoreApplication
 
-from ..algorithms.layers import crs_of
+from ..algorithms.geometry import crs_of
 from ..core.files import replacing
 from ..core.imagery.scene import Scene
 from ..core.imagery.writer import writing
 from ..core.index.reading import Index
 from ..core.pictures import Stretch
+from .folders import stack_path
+from .layers import imagery_layers
 from .lifetime import Lifetime
 from .messages import Messages
-from .rasters import imagery_layers, stack_path
 from .session import Session
 
 

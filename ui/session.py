@@ -8,15 +8,17 @@ from dataclasses import replace
 from qgis.core import QgsProject
 from qgis.PyQt.QtCore import QObject, QTimer, pyqtSignal
 
-from ..algorithms.layers import ChosenFile, recall_agreements
+from ..algorithms.agreements import recall_agreements
+from ..algorithms.chosen_files import ChosenFile
 from ..core.imagery.addresses import without_secrets
 from ..core.index.reading import Index, open_index
 from ..core.progress import Progress
 from ..core.search import Match
+from .answerer import Answerer
+from .layers import imagery_files, is_imagery
 from .lifetime import Lifetime
 from .messages import Messages
-from .questions import Answer, Answerer, Given, Limits, Question
-from .rasters import imagery_files, is_imagery
+from .questions import Answer, Given, Limits, Question
 
 PAGE = 50
 

@@ -5,12 +5,13 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from qgis.core import Qgis, QgsGeometry, QgsMapLayerProxyModel, QgsPointXY, QgsProject, QgsRasterLayer
-from qgis.gui import QgisInterface, QgsDoubleSpinBox, QgsMapLayerComboBox
+from qgis.core import QgsGeometry, QgsPointXY, QgsProject, QgsRasterLayer
+from qgis.gui import QgisInterface, QgsDoubleSpinBox
 from qgis.PyQt.QtCore import QEvent, pyqtSignal
 from qgis.PyQt.QtWidgets import QCheckBox, QFileDialog, QProgressBar, QPushButton, QVBoxLayout, QWidget
 
-from ..algorithms.layers import ChosenFile, crs_of, geometry_of
+from ..algorithms.chosen_files import ChosenFile
+from ..algorithms.geometry import crs_of, geometry_of, in_crs
 from ..core.errors import LookalikeError
 from ..core.i18n import tr
 from ..core.imagery.addresses import without_secrets
@@ -18,13 +19,13 @@ from ..core.imagery.grid import Grid
 from ..core.index.reading import is_index, open_index
 from ..core.progress import Progress
 from ..core.tile_plan import TilePlan
-from .build_task import Builder, free_index_path, usual_index_path
+from .build_task import Builder
+from .folders import free_index_path, usual_index_path
 from .highlights import WANTED, Outlines
+from .layers import HEAT_MAP_PROPERTY, imagery_layers, is_imagery
 from .lifetime import Lifetime
 from .messages import Messages
-from .places import in_crs
-from .rasters import HEAT_MAP_PROPERTY, imagery_layers, is_imagery
-from .widgets import Note, number, shrinkable, tooltip
+from .widgets import Note, layer_list, number, shrinkable, tooltip
 
 
 class StartPage(QWidget):
@@ -65,8 +66,8 @@ class StartPage(QWidget):
 
     def _make_widgets(self) -> None:
         self._intro = Note(name="LookalikeIntro")
-        self._raster = QgsMapLayerComboBox(toolTip=tr("The raster to index"))
-        self._raster.setFilters(getattr(Qgis, "LayerFilter", QgsMapLayerProxyModel.Filter).RasterLayer)
+        self._raster = layer_list("RasterLayer")
+        self._raster.setToolTip(tr("The raster to index"))
         self._all = QCheckBox()
         question = Note(tr("How large are the things that you look for?"))
         self._size = QgsDoubleSpinBox(toolTip=tr("The square on the map is one tile. Make it about their size."))

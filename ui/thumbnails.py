@@ -1,35 +1,24 @@
-"""Pictures of examples and matches: in the colours of the layer that shows their source, or else in true colour."""
+"""The pictures that cards ask for: painted in the background, and kept until their layer changes."""
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
-from functools import cached_property, partial
+from collections.abc import Hashable, Mapping
+from functools import partial
 
-import numpy as np
-from qgis.core import QgsProject, QgsRasterPipe, QgsRectangle
-from qgis.PyQt.QtCore import QObject, QPointF, Qt, QTimer, pyqtSignal
-from qgis.PyQt.QtGui import QColor, QImage, QPainter, QPainterPath, QPolygonF
+from qgis.core import QgsProject, QgsRasterPipe
+from qgis.PyQt.QtCore import QObject, QTimer, pyqtSignal
+from qgis.PyQt.QtGui import QImage
 
-from ..core.arrays import Array
 from ..core.errors import LookalikeError
 from ..core.examples import Example
-from ..core.ground import tile_outline
-from ..core.imagery.grid import Grid
-from ..core.imagery.reader import Reader
-from ..core.imagery.shapes import Outline, Window
-from ..core.index.reading import Index
-from ..core.pictures import Stretch
-from ..core.progress import Progress
 from .lifetime import Lifetime
 from .messages import Messages
 from .session import Session
+from .thumbnail_painter import Painter, picture_key
 
-#: Enough for a dense screen.
-_SIDE = 224
 #: Few enough that the first pictures of slow imagery do not wait for the last.
 _BATCH = 6
 _MOST_KEPT = 400
-_OUTSIDE = QColor(0, 0, 0, 150)
 
 
 class Thumbnails(QObject):
@@ -40,7 +29,7 @@ class Thumbnails(QObject):
         self._project, self._session, self._messages = project, session, messages
         self._lane = lifetime.lane(messages.report)
         self._watching = lifetime.enter_context(Lifetime())
-        self._painter: _Painter | None = None
+        self._painter: Painter | None = None
         self._pipes: dict[int, QgsRasterPipe] = {}
         self._pictures: dict[Hashable, QImage] = {}
         self._asked: set[Hashable] = set()
@@ -58,7 +47,7 @@ class Thumbnails(QObject):
 
     def of(self, example: Example) -> QImage | None:
         """None until it is ready, and a null image if it cannot be had."""
-        key = _key(example)
+        key = picture_key(example)
         if key not in self._pictures and key not in self._asked:
             self._asked.add(key)
             self._waiting.append(example)
@@ -80,7 +69,7 @@ class Thumbnails(QObject):
     def _dispatch(self) -> None:
         waiting, self._waiting = self._waiting, []
         if self._session.index:
-            self._painter = self._painter or _Painter(self._session.index)
+            self._painter = self._painter or Painter(self._session.index)
             for source in {example.source or 0 for example in waiting} - set(self._pipes):
                 self._copy_pipe(source)
             for start in range(0, len(waiting), _BATCH):
@@ -113,93 +102,3 @@ class Thumbnails(QObject):
         for oldest in list(self._pictures)[:-_MOST_KEPT]:
             del self._pictures[oldest]
         self.changed.emit()
-
-
-class _Painter:
-    """Works off the main thread."""
-
-    def __init__(self, index: Index) -> None:
-        self._index = index
-
-    @cached_property
-    def _stretch(self) -> Stretch:
-        return Stretch.of(self._index)
-
-    def pictures(
-        self, examples: Sequence[Example], pipes: Mapping[int, QgsRasterPipe], progress: Progress
-    ) -> dict[Hashable, QImage | LookalikeError]:
-        readers: dict[int, Reader] = {}
-        pictures: dict[Hashable, QImage | LookalikeError] = {}
-        for example in progress.track(examples, len(examples)):
-            try:
-                if example.source is not None and example.source not in readers:
-                    readers[example.source] = Reader(self._index.sources.scene(example.source, masked=False))
-                source = example.source or 0
-                pictures[_key(example)] = self._picture(example, readers.get(source), pipes.get(source))
-            except LookalikeError as error:
-                pictures[_key(example)] = error
-        return pictures
-
-    def _picture(self, example: Example, reader: Reader | None, pipe: QgsRasterPipe | None) -> QImage:
-        if reader is None:
-            return _fitted(_image(self._stretch.coloured(example.patch))) if example.patch else QImage()
-        grid = reader.scene.grid
-        outline = example.outline or tile_outline(self._index, example.tile_id, grid)
-        frame = grid.window(*example.window)
-        if pipe:
-            frame = _upright(frame)
-            (west, north), (east, south) = frame.to_map(np.array([[0, 0], [frame.width, frame.height]])).tolist()
-            picture = pipe.last().block(1, QgsRectangle(west, south, east, north), frame.width, frame.height).image()
-        else:
-            picture = _image(self._stretch.read(reader, example.window, _SIDE))
-        picture = _fitted(picture)
-        if outline and not picture.isNull() and not _fills(outline, example.window):
-            _dim_outside(picture, outline, grid, frame)
-        return picture
-
-
-def _key(example: Example) -> Hashable:
-    return (example.source, example.window, example.tile_id) if example.tile_id else example
-
-
-def _image(colours: Array) -> QImage:
-    height, width, _ = colours.shape
-    return QImage(colours.tobytes(), width, height, 4 * width, QImage.Format.Format_RGBA8888).copy()
-
-
-def _fitted(picture: QImage) -> QImage:
-    fitted = picture.scaled(
-        _SIDE, _SIDE, Qt.AspectRatioMode.KeepAspectRatio, Qt.TransformationMode.SmoothTransformation
-    )
-    return fitted.convertToFormat(QImage.Format.Format_ARGB32_Premultiplied)
-
-
-def _upright(frame: Grid) -> Grid:
-    """The north-up grid around another, which is how a layer draws it, with no more pixels than a picture needs."""
-    corners = frame.footprints(frame.whole, frame.crs)[0]
-    (west, south), (east, north) = corners.min(axis=0).tolist(), corners.max(axis=0).tolist()
-    _, a, b, _, c, d = frame.transform
-    pixels = np.array([(east - west) / np.hypot(a, b), (north - south) / np.hypot(c, d)])
-    width, height = np.maximum(np.round(pixels * min(_SIDE / pixels.max(), 1)), 1).astype(int).tolist()
-    return Grid(width, height, (west, (east - west) / width, 0, north, 0, (south - north) / height), frame.crs)
-
-
-def _fills(outline: Outline, window: Window) -> bool:
-    """Whether it holds the window's corner pixels, as a box does."""
-    x, y, width, height = window
-    corners = [(x + across, y + down) for across in (0.51, width - 0.51) for down in (0.51, height - 0.51)]
-    return bool(outline.holds(np.array(corners)).all())
-
-
-def _dim_outside(picture: QImage, outline: Outline, grid: Grid, frame: Grid) -> None:
-    """`outline` is in the pixels of `grid`, and the picture covers `frame`."""
-    scale = np.array([picture.width() / frame.width, picture.height() / frame.height])
-    rings = [frame.to_pixels(grid.to_map(ring), grid.crs) * scale for rings in outline.polygons for ring in rings]
-    outside = QPainterPath()
-    outside.addRect(0, 0, picture.width(), picture.height())
-    for ring in rings:
-        outside.addPolygon(QPolygonF([QPointF(x, y) for x, y in ring.tolist()]))
-    painter = QPainter(picture)
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-    painter.fillPath(outside, _OUTSIDE)
-    painter.end()

@@ -5,8 +5,9 @@ from __future__ import annotations
 import html
 from collections.abc import Callable
 
-from qgis.core import QgsApplication
-from qgis.PyQt.QtCore import QDate, QLocale, QObject, Qt
+from qgis.core import Qgis, QgsApplication, QgsMapLayerProxyModel
+from qgis.gui import QgsMapLayerComboBox
+from qgis.PyQt.QtCore import QLocale, QObject, Qt
 from qgis.PyQt.QtGui import QPainter, QPaintEvent
 from qgis.PyQt.QtWidgets import QAction, QComboBox, QLabel, QSizePolicy, QToolButton, QWidget
 
@@ -56,12 +57,17 @@ def action(
     return made
 
 
-def button(of: QAction, labelled: bool = False) -> QToolButton:
+def button(of: QAction) -> QToolButton:
     made = QToolButton()
     made.setDefaultAction(of)
     made.setAutoRaise(True)
-    if labelled:
-        made.setToolButtonStyle(Qt.ToolButtonStyle.ToolButtonTextBesideIcon)
+    return made
+
+
+def layer_list(kind: str) -> QgsMapLayerComboBox:
+    """The project's layers of a kind, such as "RasterLayer". The kinds moved to `Qgis` in 3.34."""
+    made = QgsMapLayerComboBox()
+    made.setFilters(getattr(Qgis.LayerFilter if Qgis.versionInt() >= 33400 else QgsMapLayerProxyModel.Filter, kind))
     return made
 
 
@@ -81,7 +87,3 @@ def tooltip(*lines: str) -> str:
 
 def number(value: float, decimals: int = 0) -> str:
     return str(QLocale().toString(float(value), "f", decimals))
-
-
-def day_of(text: str) -> QDate:
-    return QDate.fromString(text, Qt.DateFormat.ISODate)

@@ -1,47 +1,16 @@
-"""The project's raster layers, and which of an index's sources each one shows."""
+"""Which of an index's sources each raster layer shows."""
 
 from __future__ import annotations
 
-import hashlib
 from collections.abc import Mapping
 from contextlib import suppress
-from pathlib import Path
 
-from qgis.core import QgsApplication, QgsMapLayer, QgsProject, QgsRasterLayer
-
-from ..algorithms.layers import ChosenFile
+from ..algorithms.chosen_files import ChosenFile
 from ..core.errors import LookalikeError
 from ..core.imagery.addresses import file_name
 from ..core.index.reading import Index
 from ..core.index.settings import CHIPS
-
-#: Marks the layer of the panel's heat map, which is no imagery.
-HEAT_MAP_PROPERTY = "lookalike/heatMap"
-
-
-def is_imagery(layer: QgsMapLayer | None) -> bool:
-    return isinstance(layer, QgsRasterLayer) and layer.isValid() and not layer.customProperty(HEAT_MAP_PROPERTY)
-
-
-def imagery_layers(project: QgsProject) -> list[QgsRasterLayer]:
-    """Topmost first."""
-    return [layer for layer in project.layerTreeRoot().layerOrder() if is_imagery(layer)]
-
-
-def imagery_files(project: QgsProject) -> dict[str, ChosenFile]:
-    """By layer id, topmost first."""
-    return {layer.id(): ChosenFile.of(layer) for layer in imagery_layers(project)}
-
-
-def own_folder(name: str) -> Path:
-    """A folder in the user's profile, for files that the panel makes unasked and that must outlast QGIS."""
-    return Path(QgsApplication.qgisSettingsDirPath()) / "lookalike" / name
-
-
-def stack_path(index: Index, source: int) -> str:
-    """Where the virtual stack of a source of many files is kept."""
-    address = index.sources.record(source).scene.address
-    return (own_folder("stacks") / f"{hashlib.sha256(address.encode()).hexdigest()[:16]}.vrt").as_posix()
+from .folders import stack_path
 
 
 class SourceFinder:

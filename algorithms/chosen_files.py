@@ -1,35 +1,26 @@
-"""QGIS's layers, geometries and CRSs as the plain values that `core` takes, and back."""
+"""The files behind the layers and paths that a user chose."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any
 
 from qgis.core import (
-    QgsCoordinateReferenceSystem,
-    QgsGeometry,
     QgsMapLayer,
     QgsProcessingContext,
     QgsProcessingFeatureSourceDefinition,
     QgsProcessingOutputLayerDefinition,
     QgsProcessingUtils,
-    QgsProject,
     QgsProperty,
     QgsRasterLayer,
-    QgsSettings,
-    QgsVectorLayer,
 )
 
-from ..core.imagery import addresses, trust
+from ..core.imagery import addresses
 from ..core.imagery.rasters import web_service
 from ..core.imagery.scene import Override, Scene
-from ..core.imagery.shapes import Shape
 from ..core.products import open_scene
-
-_AGREED_SETTING = "lookalike/agreedAddresses"
+from .geometry import wkt_of
 
 
 @dataclass(frozen=True)
@@ -96,51 +87,3 @@ def chosen_files(value: Any, context: QgsProcessingContext) -> list[ChosenFile]:
 def without_options(source: str) -> str:
     """A layer's source less what QGIS adds after a bar. A file's own name may hold a bar too."""
     return re.sub(r"\|(layername|layerid|subset|geometrytype|option|credential)[=:].*", "", source, flags=re.DOTALL)
-
-
-def wkt_of(crs: QgsCoordinateReferenceSystem) -> str:
-    return str(crs.toWkt(QgsCoordinateReferenceSystem.WktVariant.WKT_PREFERRED)) if crs.isValid() else ""
-
-
-def crs_of(wkt: str) -> QgsCoordinateReferenceSystem:
-    return QgsCoordinateReferenceSystem.fromWkt(wkt) if wkt else QgsCoordinateReferenceSystem()
-
-
-def shape_of(geometry: QgsGeometry, crs: str) -> Shape:
-    return Shape(bytes(geometry.asWkb()), crs)
-
-
-def geometry_of(shape: Shape) -> QgsGeometry:
-    geometry = QgsGeometry()
-    if shape.wkb:
-        geometry.fromWkb(shape.wkb)
-    return geometry
-
-
-def remember_agreement(agreed: Iterable[str]) -> None:
-    """Let indexes read these addresses in later runs of QGIS too. Their secrets are not saved."""
-    public = {addresses.without_secrets(address) for address in agreed}
-    if public:
-        QgsSettings().setValue(_AGREED_SETTING, sorted(public | set(_agreed_before())))
-
-
-def recall_agreements(project: QgsProject | None) -> None:
-    """Agree to what the user agreed to before, and to the rasters that the project reads anyway."""
-    layers = project.mapLayers().values() if project else ()
-    shown = [layer.source() for layer in layers if isinstance(layer, QgsRasterLayer) and layer.providerType() == "gdal"]
-    for address in (*_agreed_before(), *(addresses.absolute(without_options(source)) for source in shown)):
-        trust.agree(address)
-
-
-def reload_layers(project: QgsProject | None, path: str) -> None:
-    """Show the new content of a GeoPackage in the layers that have it open."""
-    for layer in project.mapLayers().values() if project else ():
-        if isinstance(layer, QgsVectorLayer) and Path(without_options(layer.source())) == Path(path):
-            layer.reload()
-            layer.updateFields()
-            layer.updateExtents(True)
-            layer.triggerRepaint()
-
-
-def _agreed_before() -> list[str]:
-    return list(QgsSettings().value(_AGREED_SETTING, [], list))

@@ -1,26 +1,15 @@
-"""Moving between CRSs, and moving the map."""
+"""Moving the map to a place."""
 
 from __future__ import annotations
 
-from qgis.core import QgsCoordinateReferenceSystem, QgsCoordinateTransform, QgsCsException, QgsGeometry, QgsProject
+from qgis.core import QgsCoordinateReferenceSystem, QgsGeometry
 from qgis.gui import QgsMapCanvas
+
+from ..algorithms.geometry import in_crs
 
 #: Going to a place leaves the scale alone if the place then fills between these shares of the view.
 _SMALLEST, _LARGEST = 0.025, 0.8
 _ON_ARRIVAL, _CLOSE_UP = 0.12, 0.4
-
-
-def in_crs(
-    geometry: QgsGeometry, source: QgsCoordinateReferenceSystem, target: QgsCoordinateReferenceSystem
-) -> QgsGeometry:
-    """Empty if it has no place there."""
-    moved = QgsGeometry(geometry)
-    if geometry and source != target:
-        try:
-            moved.transform(QgsCoordinateTransform(source, target, QgsProject.instance()))
-        except QgsCsException:
-            return QgsGeometry()
-    return moved
 
 
 def go_to(canvas: QgsMapCanvas, ground: QgsGeometry, crs: QgsCoordinateReferenceSystem, close: bool = False) -> None:
