@@ -1,14 +1,24 @@
 """The manual's commands run, its links lead somewhere, and its reference is the algorithms' own."""
 
+import ast
 import os
 import re
 import subprocess
+from pathlib import Path
 
+import downloads
 import imagery
 import pytest
+import qgis.utils
 from command_line import CommandLine, program
 from conftest import ROOT
-from results import rows
+from results import pixel_box, rows
+
+from lookalike.core.examples import tile_examples
+from lookalike.core.index.reading import open_index
+from lookalike.core.saved_query import save_query
+
+pytest_plugins = ["desktop"]
 
 PAGES = [ROOT / "README.md", ROOT / "CHANGELOG.md", *sorted((ROOT / "docs").glob("*.md"))]
 
@@ -92,22 +102,83 @@ def test_the_readme_lists_every_page():
     }
 
 
-def test_the_documented_commands_run(tmp_path, qgis_app):
+def shell(folder, commands):
+    """Run commands in a new profile, once the plugin is enabled as the manual says."""
+    command_line = CommandLine(folder)
+    (command_line.profile / "QGIS" / "QGIS3.ini").unlink()
+    (enable,) = re.findall(r"`(qgis_process plugins .*?)`", (ROOT / "docs/scripting.md").read_text(encoding="utf-8"))
+    script = f'qgis_process() {{ command "{program()}" "$@"; }}\n{enable}\n{commands}'
+    done = subprocess.run(
+        ["bash", "-ec", script], cwd=folder, env=command_line.environment, capture_output=True, text=True, check=False
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_no_block_of_code_goes_untried():
+    """A new one needs a test here. `.ci/run` itself runs the scripts, and benchmarks are too slow for it."""
+    blocks = [
+        (page.name, language)
+        for page in PAGES
+        for language, code in re.findall(r"^```(\w*)\n(.*?)^```", page.read_text(encoding="utf-8"), re.S | re.M)
+        if not all(
+            line.startswith(("scripts/demo", "scripts/test", "benchmarks/run", " ")) for line in code.splitlines()
+        )
+    ]
+    assert blocks == [
+        ("analyses.md", "sh"),
+        ("panel.md", "python"),
+        ("products.md", "sh"),
+        ("scripting.md", "sh"),
+        ("scripting.md", "python"),
+        ("scripting.md", "python"),
+    ]
+
+
+def test_the_commands_for_scripts_run(tmp_path, qgis_app):
     imagery.write(tmp_path / "scene.tif", imagery.landscape(7, 7)[0])
     (tmp_path / "downloads").mkdir()
     imagery.write(tmp_path / "downloads/scene_20240501.tif", imagery.landscape(5, 5, seed=1)[0])
-    (commands,) = (code for code in snippets("docs/scripting.md", "sh") if code.startswith("qgis_process"))
-    script = f'qgis_process() {{ command "{program()}" "$@"; }}\n{commands}'
-    done = subprocess.run(
-        ["bash", "-ec", script],
-        cwd=tmp_path,
-        env=CommandLine(tmp_path).environment,
-        capture_output=True,
-        text=True,
-        check=False,
-    )
-    assert done.returncode == 0, done.stderr
+    shell(tmp_path, *snippets("docs/scripting.md", "sh"))
     assert [match["rank"] for match in rows(tmp_path / "matches.gpkg")] == list(range(1, 21))
+
+
+def test_the_commands_for_products_run(tmp_path, qgis_app):
+    reflectance = downloads.ground()
+    downloads.pack(downloads.landsat(tmp_path / "unpacked", reflectance), tmp_path / "downloads/scene.tar")
+    shell(tmp_path, *snippets("docs/products.md", "sh"))
+    assert {tile["source"] for tile in rows(tmp_path / "index.gpkg")} == {"downloads/scene.tar"}
+    assert imagery.read(tmp_path / "scene.tif") == pytest.approx(reflectance[2:4], abs=1e-4)
+
+
+def test_the_command_for_the_monthly_watch_runs(tmp_path, run):
+    (tmp_path / "downloads").mkdir()
+    pixels, kinds = imagery.landscape(6, 6)
+    old = imagery.write(tmp_path / "downloads/may_20240501.tif", pixels)
+    index = open_index(run("buildindex", INPUT=[old], OVERLAP=0, OUTPUT=tmp_path / "index.gpkg")["OUTPUT"])
+    save_query(str(tmp_path / "ponds.json"), index, tile_examples(index, [1]))
+    imagery.write(tmp_path / "downloads/june_20240601.tif", imagery.patchwork(kinds.tolist(), seed=1))
+    shell(tmp_path, *snippets("docs/analyses.md", "sh"))
+    found = rows(tmp_path / "new_ponds.gpkg")
+    boxes = [pixel_box(match, imagery.TRANSFORM) for match in found]
+    assert {match["source"] for match in found} == {"downloads/june_20240601.tif"}
+    assert {kinds[y // 64, x // 64] for x, y, _, _ in boxes} == {kinds[0, 0]}
+
+
+def test_the_snippet_for_the_panel_runs(user, one_scene, monkeypatch):
+    monkeypatch.setitem(qgis.utils.plugins, "lookalike", user.plugin)
+    monkeypatch.chdir(Path(one_scene[0]).parent)
+    exec(*snippets("docs/panel.md", "python"), {})
+    user.settle()
+    assert user.session.index.path == one_scene[0]
+
+
+@pytest.mark.parametrize("folder", ["benchmarks", "scripts"])
+def test_what_benchmarks_and_scripts_import_exists(folder, qgis_app):
+    nodes = [node for path in (ROOT / folder).glob("*.py") for node in ast.walk(ast.parse(path.read_bytes()))]
+    imports = [node for node in nodes if isinstance(node, ast.ImportFrom) and node.module.startswith("lookalike")]
+    assert imports
+    for node in imports:
+        exec(ast.unparse(node), {})
 
 
 def test_the_documented_console_snippet_runs(tmp_path, project, monkeypatch):
