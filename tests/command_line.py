@@ -7,6 +7,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from qgis.core import Qgis
+
 ROOT = Path(__file__).resolve().parent.parent
 
 
@@ -24,7 +26,8 @@ class CommandLine:
         (self.profile / "python" / "plugins").mkdir(parents=True)
         (self.profile / "python" / "plugins" / "lookalike").symlink_to(plugin)
         (self.profile / "QGIS").mkdir()
-        (self.profile / "QGIS" / "QGIS3.ini").write_text("[PythonPlugins]\nlookalike=true\n")
+        self.settings = self.profile / "QGIS" / f"QGIS{Qgis.versionInt() // 10_000}.ini"
+        self.settings.write_text("[PythonPlugins]\nlookalike=true\n")
         self.environment = {
             **os.environ,
             "QGIS_CUSTOM_CONFIG_PATH": str(folder),

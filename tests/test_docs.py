@@ -105,7 +105,7 @@ def test_the_readme_lists_every_page():
 def shell(folder, commands):
     """Run commands in a new profile, once the plugin is enabled as the manual says."""
     command_line = CommandLine(folder)
-    (command_line.profile / "QGIS" / "QGIS3.ini").unlink()
+    command_line.settings.unlink()
     (enable,) = re.findall(r"`(qgis_process plugins .*?)`", (ROOT / "docs/scripting.md").read_text(encoding="utf-8"))
     script = f'qgis_process() {{ command "{program()}" "$@"; }}\n{enable}\n{commands}'
     done = subprocess.run(

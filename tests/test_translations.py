@@ -64,7 +64,7 @@ def test_no_refusal_or_caption_is_a_bare_literal():
 @pytest.mark.parametrize(("locale", "language"), [("es", "es"), ("zh-Hans", "zh_CN")])
 def test_an_error_from_core_comes_in_the_users_language(tmp_path, locale, language):
     qgis = CommandLine(tmp_path)
-    with (qgis.profile / "QGIS/QGIS3.ini").open("a") as settings:
+    with qgis.settings.open("a") as settings:
         settings.write(f"[locale]\noverrideFlag=true\nuserLocale={locale}\n")
     done = qgis.call("run", "lookalike:kltransform", "--", "INPUT=/nowhere.tif", f"OUTPUT={tmp_path}/pc.tif")
     own = texts["translations"](ROOT / f"i18n/lookalike_{language}.ts")["“{path}” does not exist: check the path."]

@@ -58,7 +58,7 @@ def _extent(answer: Answer) -> dict[str, str]:
     geometry = geometry_of(shape)
     crs: QgsCoordinateReferenceSystem = crs_of(shape.crs)
     box = geometry.boundingBox()
-    is_box = geometry and geometry.isGeosEqual(QgsGeometry.fromRect(box))
+    is_box = geometry and geometry.contains(QgsGeometry.fromRect(box))
     if len(answer.given) > 1 or scene is None or not is_box or not crs.authid().startswith("EPSG"):
         return {}
     extent = f"{box.xMinimum()!r},{box.xMaximum()!r},{box.yMinimum()!r},{box.yMaximum()!r} [{crs.authid()}]"

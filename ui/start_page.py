@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +37,7 @@ class StartPage(QWidget):
         super().__init__()
         self.setObjectName("LookalikeStart")
         self._iface, self._canvas, self._project, self._messages = iface, iface.mapCanvas(), project, messages
+        self._lifetime = lifetime
         self.lane, self._opening = lifetime.lane(self._refuse), lifetime.lane(messages.report)
         self.tile = Outlines(self._canvas, lifetime, WANTED, 3, fill=40)
         self.builder = Builder(project)
@@ -214,13 +216,19 @@ class StartPage(QWidget):
 
     def _dialog(self) -> None:
         try:
-            from processing import execAlgorithmDialog
+            from processing import createAlgorithmDialog
         except ImportError:
             self._messages.warn(tr("This needs Processing: switch it on under Plugins, Manage and Install Plugins."))
             return
         layer = self._raster.currentLayer()
-        results = execAlgorithmDialog("lookalike:buildindex", {"INPUT": [layer.id()]} if layer else {})
-        if results and results.get("OUTPUT"):
+        dialog = createAlgorithmDialog("lookalike:buildindex", {"INPUT": [layer.id()]} if layer else {})
+        # From QGIS 4.2 it deletes itself on closing, so its results cannot be asked for afterwards.
+        self._lifetime.connect(dialog.algorithmFinished, self._dialog_finished)
+        dialog.show()  # Shown first, it leaves the map usable.
+        dialog.exec()
+
+    def _dialog_finished(self, succeeded: bool, results: Mapping[str, Any], *_: object) -> None:
+        if succeeded and results.get("OUTPUT"):
             self._open(results["OUTPUT"])
 
 
