@@ -8,6 +8,9 @@ import numpy as np
 
 from .arrays import Array
 
+#: Samples converted at once, so that they stay in the processor's cache.
+_CHUNK = 1 << 13
+
 
 @dataclass(frozen=True)
 class Moments:
@@ -22,13 +25,17 @@ class Moments:
         variables, count = samples.shape
         if count == 0:
             return cls(0, np.zeros(variables), np.zeros((variables, variables)))
-        values = samples.astype(np.float64, copy=False)
-        # Unlike @, dot lets other threads run even when its result is small.
-        mean, products = np.dot(values, np.ones(count)) / count, np.dot(values, values.T)
+        sums, products, ones = np.zeros(variables), np.zeros((variables, variables)), np.ones(min(count, _CHUNK))
+        for start in range(0, count, _CHUNK):
+            values = samples[:, start : start + _CHUNK].astype(np.float64, copy=False)
+            # Unlike @, dot lets other threads run even when its result is small.
+            sums += np.dot(values, ones[: values.shape[1]])
+            products += np.dot(values, values.T)
+        mean = sums / count
         scatter = products - np.outer(mean, mean) * count
         # Centring first would double the time, and matters only where the mean takes up most of the digits.
         if (np.diag(scatter) < 1e-6 * np.diag(products)).any():
-            values = values - mean[:, None]
+            values = samples - mean[:, None]
             scatter = values @ values.T
         return cls(count, mean, scatter)
 

@@ -13,11 +13,12 @@ from .errors import LookalikeError
 from .i18n import tr
 from .imagery.bands import Selection
 from .imagery.rasters import KL_MODEL_KEY, UNITS_KEY, nothing_valid
+from .imagery.reader import Reader
 from .imagery.scene import Band, Scene
+from .imagery.shapes import Window
 from .imagery.sweep import sweep
 from .imagery.writer import metadata_of, write_scene
 from .kl import Basis, Moments
-from .patch import Patch
 from .progress import QUIET, Progress
 
 FORMAT = "lookalike-kl-model"
@@ -44,7 +45,7 @@ class Model:
         selection = Selection.shared([scene], bands)
         scene = selection.of(scene)
         nothing = Moments.of(np.empty((len(scene.bands), 0)))
-        moments = sum((part for _, part in sweep(scene, _moments, progress, np.float64)), nothing)
+        moments = sum((part for _, part in sweep(scene, _moments, progress)), nothing)
         if not moments.count:
             raise nothing_valid(scene)
         return cls(selection, Basis.fit(moments, correlation), correlation, moments.count, scene.units)
@@ -92,6 +93,10 @@ class Model:
         write_scene(path, scene, progress, self.basis.inverse, self.bands.bands, metadata)
 
 
-def _moments(patch: Patch) -> Moments:
-    pixels = patch.pixels.reshape(len(patch.pixels), -1)
-    return Moments.of(pixels if patch.valid.all() else pixels[:, patch.valid.ravel()])
+def _moments(reader: Reader, window: Window) -> Moments:
+    """Scaling the moments of stored values is quicker than scaling the values, and rounds none of them."""
+    stored, valid = reader.read_stored(window)
+    values = stored.reshape(len(stored), -1)
+    moments = Moments.of(values if valid.all() else values[:, valid.ravel()])
+    scales, offsets = np.array([(band.scale, band.offset) for band in reader.scene.bands]).T
+    return Moments(moments.count, moments.mean * scales + offsets, moments.scatter * np.outer(scales, scales))

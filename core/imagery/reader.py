@@ -7,7 +7,7 @@ import math
 import threading
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property, reduce
-from typing import Any, Literal
+from typing import Literal
 
 import numpy as np
 from osgeo import gdal
@@ -35,13 +35,10 @@ class Reader:
         self._lock = threading.RLock()
         self._collar = Collar(scene.grid)
 
-    def read(self, x: int, y: int, width: int, height: int) -> Patch:
-        return self.read_as((int(x), int(y), int(width), int(height)), np.float32, "C")
-
-    def read_as(self, window: Window, least_type: type[np.floating[Any]], order: Literal["C", "K"]) -> Patch:
+    def read(self, x: int, y: int, width: int, height: int, order: Literal["C", "K"] = "C") -> Patch:
         """With order "K", values lie in memory as they do in the file, which saves most of the time of a read."""
-        stored, valid = self.read_stored(window)
-        pixels = stored.astype(np.result_type(least_type, stored.dtype), order, copy=False)
+        stored, valid = self.read_stored((int(x), int(y), int(width), int(height)))
+        pixels = stored.astype(np.result_type(np.float32, stored.dtype), order, copy=False)
         with np.errstate(invalid="ignore", over="ignore"):
             for band, values in zip(self.scene.bands, pixels):
                 if band.scale != 1:

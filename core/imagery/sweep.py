@@ -4,12 +4,9 @@ from __future__ import annotations
 
 import threading
 from collections.abc import Callable, Generator
-from typing import Any, TypeVar
-
-import numpy as np
+from typing import TypeVar
 
 from ..parallel import BLOCK_CACHE, threads
-from ..patch import Patch
 from ..progress import Progress
 from .reader import Reader
 from .scene import Scene
@@ -25,9 +22,9 @@ _CACHE_BYTES = 16 << 20
 
 
 def sweep(
-    scene: Scene, function: Callable[[Patch], T], progress: Progress, least_type: type[np.floating[Any]] = np.float32
+    scene: Scene, function: Callable[[Reader, Window], T], progress: Progress
 ) -> Generator[tuple[Window, T], None, None]:
-    """Each window of whole blocks, in reading order, with `function` of its pixels. Sparse holes are skipped."""
+    """Each window of whole blocks, in reading order, with what `function` reads there. Sparse holes are skipped."""
     grid, bands, first = scene.grid, len(scene.bands), Reader(scene)
     across, down = min(first.block_size[0], grid.width), first.block_size[1]
     block_bytes = first.strip_bytes(0) * across // grid.width
@@ -47,7 +44,7 @@ def sweep(
     def visit(window: Window) -> tuple[Window, T]:
         if not hasattr(own, "reader"):
             own.reader = Reader(scene)
-        return window, function(own.reader.read_as(window, least_type, "K"))
+        return window, function(own.reader, window)
 
     with threads() as workers, BLOCK_CACHE.at_most(_CACHE_BYTES + block_bytes * workers.count):
         yield from progress.track(workers.map(visit, windows), len(windows))

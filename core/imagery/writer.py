@@ -14,12 +14,12 @@ from ..arrays import Array
 from ..errors import LookalikeError
 from ..files import cannot_write, refuse_overwriting, replacing
 from ..i18n import tr
-from ..patch import Patch
 from ..progress import Progress
 from .bands import true_colour
 from .datasets import quietly
 from .grid import Grid
 from .rasters import DATE_KEY, KL_MODEL_KEY, MEANING_KEY, UNITS_KEY
+from .reader import Reader
 from .scene import Band, Scene
 from .shapes import Window
 from .sweep import sweep
@@ -126,7 +126,8 @@ def write_scene(
     """Write a scene's pixels, or `function` of them as other `bands`, with NaN where it is invalid."""
     refuse_overwriting([path], scene.paths)
 
-    def convert(patch: Patch) -> Array:
+    def convert(reader: Reader, window: Window) -> Array:
+        patch = reader.read(*window, order="K")
         return with_nan(function(patch.pixels).astype(np.float32, copy=False), patch.valid)
 
     with closing(sweep(scene, convert, progress)) as parts:

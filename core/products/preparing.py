@@ -23,7 +23,9 @@ def write_prepared(path: str, scene: Scene, progress: Progress) -> None:
     progress.info(Selection(scene.bands, tuple(range(len(scene.bands)))).summary)
     # One band is enough to find the first clear pixel.
     first_band = replace(scene, bands=scene.bands[:1])
-    with closing(sweep(first_band, lambda patch: patch.valid.any(), progress.part(0, 0.05))) as windows:
+    with closing(
+        sweep(first_band, lambda reader, window: reader.read_stored(window)[1].any(), progress.part(0, 0.05))
+    ) as windows:
         if not any(is_clear for _, is_clear in windows):
             raise nothing_valid(scene)
     write_scene(path, scene, progress.part(0.05, 1))
