@@ -23,7 +23,7 @@ _TEXTURED = 3
 #: Squared gradients below this count as flat.
 _FLAT = 2e-4
 #: Cells measured at once, so that they stay in the processor's cache.
-_CHUNK = 4096
+_CHUNK = 1 << 14
 
 
 def _filters() -> tuple[Array, Array, Array]:

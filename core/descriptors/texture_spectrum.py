@@ -6,12 +6,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..arrays import Array
+from ..arrays import Array, mixed
 from ..kl import Basis, Moments
 
 MOST_COMPONENTS = 6
-#: Values handled at once, so that they stay in the processor's cache.
-_CHUNK = 1 << 17
+#: Values handled at once: more would leave the processor's cache, and with fewer, threads queue for Python's lock.
+_CHUNK = 1 << 19
 
 
 @dataclass(frozen=True)
@@ -59,5 +59,5 @@ class RootSpectrum:
                 np.subtract(
                     np.minimum(np.maximum(chunk[band], lowest[band]), highest[band]), zero[band], out=roots[band]
                 )
-            np.subtract(axes @ np.sqrt(roots, out=roots), mean, out=result[:, start : start + step])
+            np.subtract(mixed(axes, np.sqrt(roots, out=roots)), mean, out=result[:, start : start + step])
         return result.reshape(-1, *pixels.shape[1:])

@@ -18,7 +18,7 @@ from .texture_spectrum import RootSpectrum
 
 _MOST_LEVELS = 4
 #: Cells of the finest level pooled at once, and pixels cut out at once: more would leave the processor's cache.
-_CHUNK_CELLS = 1 << 13
+_CHUNK_CELLS = 1 << 15
 _CHUNK_PIXELS = 1 << 17
 
 
