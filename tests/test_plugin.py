@@ -1,13 +1,14 @@
 """Loading and unloading the plugin."""
 
 import gc
+import os
 import subprocess
 import sys
 import threading
 import weakref
 from pathlib import Path
 
-from desktop import LEFT, wait_for
+from desktop import LEFT, make_index, wait_for
 from qgis.core import QgsSettings
 from qgis.gui import QgsMapTool
 from qgis.PyQt.QtTest import QTest
@@ -113,3 +114,12 @@ def test_unloading_leaves_nothing_behind(desktop, qgis_app, two_dates):
     assert not desktop.project.mapLayersByName("Similarity")
     wait_for(lambda: gc.collect() >= 0 and index() is None, 3)
     desktop.project.clear()
+
+
+def test_unloading_closes_the_imagery(user, tmp_path):
+    index, (scene,) = make_index(tmp_path, "scene.tif")
+    user.open(index, scene)
+    user.drag(130, 67, 60, 58)
+    user.plugin.unload()
+    user.project.clear()
+    wait_for(lambda: scene not in {os.path.realpath(link) for link in Path("/proc/self/fd").iterdir()}, 3)

@@ -37,6 +37,8 @@ class Thumbnails(QObject):
         self._has_complained = False
         self._soon = QTimer(self, singleShot=True, timeout=self._dispatch)
         lifetime.callback(self._soon.stop)
+        # A pipe holds its raster open, and GDAL crashes if QGIS ends with a VRT still open.
+        lifetime.callback(self.forget)
         session.index_changed.connect(self.forget)
         session.layers_changed.connect(self.forget)
         session.answered.connect(self._drop_requests)
