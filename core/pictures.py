@@ -9,6 +9,7 @@ import numpy as np
 from .arrays import Array, spread_evenly
 from .imagery.bands import true_colour
 from .imagery.reader import Reader
+from .imagery.scene import Scene
 from .imagery.shapes import Window
 from .index.reading import Index
 from .patch import Patch
@@ -41,16 +42,23 @@ class Stretch:
         # Each band's own black takes off its haze, and one gain for all keeps hues natural.
         return cls(bands, low, low + (high - low).max() if true_colour(every) else high)
 
+    def reader(self, scene: Scene) -> Reader:
+        """For `read`. It leaves out the other bands, each of which may be a file to decode."""
+        return Reader(replace(scene, bands=tuple(scene.bands[place] for place in self.bands)))
+
     def coloured(self, patch: Patch) -> Array:
-        """(rows, columns, 4) bytes of red, green, blue and opacity."""
-        span = np.where(self.high > self.low, self.high - self.low, 1)
-        colours = np.clip((patch.pixels[self.bands].transpose(1, 2, 0) - self.low) / span, 0, 1)
-        return np.ascontiguousarray(np.dstack([colours, patch.valid]) * 255, np.uint8)
+        """(rows, columns, 4) bytes of red, green, blue and opacity, from all of the index's bands."""
+        return self._coloured(Patch(patch.pixels[self.bands], patch.valid))
 
     def read(self, reader: Reader, window: Window, side: int) -> Array:
         """The same of a window of a source. One far larger than `side` pixels is read at that size."""
         scene = reader.scene
         if max(window[2:]) <= 2 * side:
-            return self.coloured(reader.read(*window))
+            return self._coloured(reader.read(*window))
         grid = scene.grid.window(*window).coarser(max(window[2:]) / side)
-        return self.coloured(Reader(replace(scene, grid=grid, zero_collar=False)).read(*grid.whole[0]))
+        return self._coloured(Reader(replace(scene, grid=grid, zero_collar=False)).read(*grid.whole[0]))
+
+    def _coloured(self, patch: Patch) -> Array:
+        span = np.where(self.high > self.low, self.high - self.low, 1)
+        colours = np.clip((patch.pixels.transpose(1, 2, 0) - self.low) / span, 0, 1)
+        return np.ascontiguousarray(np.dstack([colours, patch.valid]) * 255, np.uint8)

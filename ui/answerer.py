@@ -39,12 +39,16 @@ class Answerer:
     def warm_up(self, progress: Progress) -> None:
         """Do now what would slow the first search: reading the descriptors, and imports."""
         tiles = self.index.catalogue()
-        for size in self.index.settings.sizes if 0 < len(tiles) <= _MOST_WARMED else ():
-            (tile,) = tile_examples(self.index, [int(tiles.tile_ids[len(tiles) // 2])])
+        if not 0 < len(tiles) <= _MOST_WARMED:
+            return
+        (tile,) = tile_examples(self.index, [int(tiles.tile_ids[len(tiles) // 2])])
+        # Twice, since pruning is prepared by the second search.
+        examples = [replace(tile, size=size) for size in self.index.settings.sizes] * 2
+        for example in progress.track(examples, len(examples)):
             with suppress(LookalikeError):
-                for example in (replace(tile, size=size), replace(tile, size=size), with_pixels(self.index, tile)):
-                    progress.check()
-                    search(self.index, [example])
+                search(self.index, [example])
+        with suppress(LookalikeError):
+            search(self.index, [with_pixels(self.index, tile)])
 
     def answer(
         self,

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping, Sequence
-from functools import cached_property
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from functools import cache, cached_property
 
 import numpy as np
 from qgis.core import QgsRasterPipe, QgsRectangle
@@ -39,22 +39,25 @@ class Painter:
     def pictures(
         self, examples: Sequence[Example], pipes: Mapping[int, QgsRasterPipe], progress: Progress
     ) -> dict[Hashable, QImage | LookalikeError]:
-        readers: dict[int, Reader] = {}
+        scene_of = cache(lambda source: self._index.sources.scene(source, masked=False))
+        reader_of = cache(lambda source: self._stretch.reader(scene_of(source)))
         pictures: dict[Hashable, QImage | LookalikeError] = {}
         for example in progress.track(examples, len(examples)):
             try:
-                if example.source is not None and example.source not in readers:
-                    readers[example.source] = Reader(self._index.sources.scene(example.source, masked=False))
-                source = example.source or 0
-                pictures[picture_key(example)] = self._picture(example, readers.get(source), pipes.get(source))
+                if example.source is None:
+                    picture = _fitted(_image(self._stretch.coloured(example.patch))) if example.patch else QImage()
+                else:
+                    picture = self._picture(
+                        example, scene_of(example.source).grid, pipes.get(example.source), reader_of
+                    )
+                pictures[picture_key(example)] = picture
             except LookalikeError as error:
                 pictures[picture_key(example)] = error
         return pictures
 
-    def _picture(self, example: Example, reader: Reader | None, pipe: QgsRasterPipe | None) -> QImage:
-        if reader is None:
-            return _fitted(_image(self._stretch.coloured(example.patch))) if example.patch else QImage()
-        grid = reader.scene.grid
+    def _picture(
+        self, example: Example, grid: Grid, pipe: QgsRasterPipe | None, reader_of: Callable[[int | None], Reader]
+    ) -> QImage:
         outline = example.outline or tile_outline(self._index, example.tile_id, grid)
         frame = grid.window(*example.window)
         if pipe:
@@ -62,7 +65,7 @@ class Painter:
             (west, north), (east, south) = frame.to_map(np.array([[0, 0], [frame.width, frame.height]])).tolist()
             picture = pipe.last().block(1, QgsRectangle(west, south, east, north), frame.width, frame.height).image()
         else:
-            picture = _image(self._stretch.read(reader, example.window, _SIDE))
+            picture = _image(self._stretch.read(reader_of(example.source), example.window, _SIDE))
         picture = _fitted(picture)
         if outline and not picture.isNull() and not _fills(outline, example.window):
             _dim_outside(picture, outline, grid, frame)

@@ -29,7 +29,7 @@ def write_contact_sheet(path: str, index: Index, clusters: Clusters, progress: P
     parts = [
         element("p", tr("The most typical tiles of each cluster, with their ids. The first is marked on the map."))
     ]
-    reader_of = lru_cache(4)(lambda source: Reader(index.sources.scene(source)))
+    reader_of = lru_cache(4)(lambda source: stretch.reader(index.sources.scene(source)))
     problems: dict[str, None] = {}
     for number, rows in enumerate(progress.track(clusters.typical, len(sizes))):
         title = tr("Cluster {number}: {count} tiles, {share:.1%}")
