@@ -13,6 +13,8 @@ from downloads import LANDSAT_5, LANDSAT_7, LANDSAT_8
 from osgeo import gdal
 from qgis.core import QgsProcessingException, QgsProcessingFeedback
 
+from lookalike.core.imagery import sweep
+
 GROUND = downloads.ground(squares=3)
 #: Each descriptor is tested elsewhere; this one is quick, and any error of scale or offset throws it.
 BAND_HISTOGRAM = 3
@@ -60,6 +62,14 @@ def test_a_prepared_product_is_masked_scaled_named_and_dated(run, tmp_path):
     assert [dataset.GetRasterBand(band).GetDescription() for band in (1, 6)] == ["SR_B1", "SR_B7"]
     assert np.isnan(dataset.GetRasterBand(1).GetNoDataValue())
     assert dataset.GetMetadataItem("ACQUISITION_DATE") == "2010-01-09"
+
+
+def test_bands_of_two_pixel_sizes_are_prepared_in_many_windows(run, tmp_path, monkeypatch):
+    monkeypatch.setattr(sweep, "_VALUES", 1)
+    safe = downloads.safe(tmp_path, GROUND, options=["BLOCKXSIZE=32", "BLOCKYSIZE=32"])
+    coarse = GROUND[4, ::2, ::2].repeat(2, axis=0).repeat(2, axis=1)
+    prepared = imagery.read(run("prepareproduct", INPUT=safe, BANDS="swir16, red")["OUTPUT"])
+    np.testing.assert_allclose(prepared, [coarse, GROUND[2]], atol=1e-6)
 
 
 def test_bands_and_resolution_choose_what_is_prepared(run, tmp_path):

@@ -59,6 +59,10 @@ class Reader:
                 valid &= ~self._collar.among(_zeros([stored]), *window[:2], self._read_zeros)
         return stored, valid
 
+    def close(self) -> None:
+        """For files that are about to be deleted: a traceback may keep the reader alive."""
+        self._files.clear()
+
     def is_unwritten(self, window: Window) -> bool:
         """Whether the window is a hole in a sparse file, and so not worth reading."""
         with self._lock:
@@ -77,13 +81,15 @@ class Reader:
         return live
 
     @cached_property
-    def block_size(self) -> tuple[int, int]:
-        """The width and height, in the scene's pixels, of the blocks that its first band is decoded in."""
-        first, grid = self.scene.bands[0], self.scene.grid
+    def block_sizes(self) -> list[tuple[int, int]]:
+        """The width and height, in the scene's pixels, of the blocks that each file of bands is decoded in."""
+        grid, sizes = self.scene.grid, []
         with self._lock:
-            band = self._file(first.file).dataset.GetRasterBand(first.number)
-            width, height = band.GetBlockSize()
-            return max(width * grid.width // band.XSize, 1), max(height * grid.height // band.YSize, 1)
+            for file, bands in self._bands_by_file():
+                band = self._file(file).dataset.GetRasterBand(bands[0].number)
+                width, height = band.GetBlockSize()
+                sizes.append((max(width * grid.width // band.XSize, 1), max(height * grid.height // band.YSize, 1)))
+        return sizes
 
     def strip_bytes(self, rows: int) -> int:
         """The most that GDAL decodes for a strip of the scene's rows, wherever it lies: whole blocks of every file."""

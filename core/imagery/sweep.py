@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import threading
 from collections.abc import Callable, Generator
+from contextlib import closing
 from typing import TypeVar
 
 from ..parallel import BLOCK_CACHE, threads
@@ -24,10 +26,11 @@ _CACHE_BYTES = 16 << 20
 def sweep(
     scene: Scene, function: Callable[[Reader, Window], T], progress: Progress
 ) -> Generator[tuple[Window, T], None, None]:
-    """Each window of whole blocks, in reading order, with what `function` reads there. Sparse holes are skipped."""
+    """Each window of whole blocks, with what `function` reads there. Sparse holes are skipped."""
     grid, bands, first = scene.grid, len(scene.bands), Reader(scene)
-    across, down = min(first.block_size[0], grid.width), first.block_size[1]
-    block_bytes = first.strip_bytes(0) * across // grid.width
+    (across, down), (widest, tallest) = (pick(first.block_sizes, key=math.prod) for pick in (min, max))
+    across = min(across, grid.width)
+    block_bytes = first.strip_bytes(0) * min(widest, grid.width) // grid.width
     if across * down * bands > _MOST_VALUES:
         across, down = min(across, _MOST_VALUES // bands), 1
     width = min(across * max(_VALUES // (across * down * bands), 1), grid.width)
@@ -38,13 +41,18 @@ def sweep(
         for x in range(0, grid.width, width)
     ]
     windows = [window for window in windows if not first.is_unwritten(window)]
-    # Windows share no block, so each thread can decode its own.
+    # Each thread decodes its own blocks, unless a coarser band's blocks span several windows. Then those windows
+    # follow each other, and threads share one reader and so its blocks.
+    share_blocks = len(set(first.block_sizes)) > 1
+    if share_blocks:
+        windows.sort(key=lambda window: (window[1] // tallest, window[0] // widest))
+        block_bytes += 4 * width * height * bands  # What is written meanwhile must not push them out of the cache.
     own = threading.local()
 
     def visit(window: Window) -> tuple[Window, T]:
         if not hasattr(own, "reader"):
-            own.reader = Reader(scene)
+            own.reader = first if share_blocks else Reader(scene)
         return window, function(own.reader, window)
 
-    with threads() as workers, BLOCK_CACHE.at_most(_CACHE_BYTES + block_bytes * workers.count):
+    with closing(first), threads() as workers, BLOCK_CACHE.at_most(_CACHE_BYTES + block_bytes * workers.count):
         yield from progress.track(workers.map(visit, windows), len(windows))

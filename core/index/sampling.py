@@ -130,7 +130,7 @@ def _within_block(piece: Piece) -> Piece:
 
 def _clustered(pieces: Sequence[Piece], wanted: int, loader: Loader) -> list[Piece]:
     """The pieces to try first. Scattered ones would have most of a file of large blocks decoded twice."""
-    if len(pieces) < 3 * wanted or not pieces[0].tiling or min(loader.reader(pieces[0]).block_size) < _COSTLY_BLOCK:
+    if len(pieces) < 3 * wanted or not pieces[0].tiling or min(loader.reader(pieces[0]).block_sizes[0]) < _COSTLY_BLOCK:
         return list(pieces)
     clusters: dict[tuple[int, int, int], list[Piece]] = {}
     for piece in pieces:
