@@ -1,5 +1,6 @@
 from __future__ import annotations
 
+from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 from qgis.core import (
@@ -50,6 +51,8 @@ class KLTransform(Algorithm):
 
     def perform(self, call: Call) -> Results:
         from ..core.files import all_or_none
+        from ..core.imagery.bands import Selection
+        from ..core.imagery.decoding import decoded
         from ..core.kl_raster import Model
         from ..core.kl_report import write_report
         from .outputs import raster_output
@@ -57,12 +60,18 @@ class KLTransform(Algorithm):
         scene, progress = call.scene("INPUT"), call.progress
         output = raster_output(call, style_composite)
         model_path, report_path = call.file_output("OUTPUT_MODEL"), call.file_output("OUTPUT_HTML")
-        if call.text("MODEL"):
-            model = Model.load(call.text("MODEL"))
-        else:
-            model = Model.fit(scene, call.text("BANDS"), call.get("Enum", "MATRIX") == 1, progress.part(0, 0.4))
-            progress = progress.part(0.4, 1)
-        with all_or_none(model_path, report_path) as (model_draft, report_draft):
+        with ExitStack() as stack:
+            if call.text("MODEL"):
+                model = Model.load(call.text("MODEL"))
+            else:
+                bands, is_correlation = call.text("BANDS"), call.get("Enum", "MATRIX") == 1
+                used = Selection.shared([scene], bands).bands
+                scene = stack.enter_context(decoded(scene, used, output, progress.part(0, 0.3)))
+                model, progress = (
+                    Model.fit(scene, bands, is_correlation, progress.part(0.3, 0.6)),
+                    progress.part(0.6, 1),
+                )
+            model_draft, report_draft = stack.enter_context(all_or_none(model_path, report_path))
             if model_draft:
                 model.save(model_draft)
             if report_draft:

@@ -1,5 +1,7 @@
 import json
+import shutil
 
+import downloads
 import imagery
 import numpy as np
 import pytest
@@ -10,7 +12,10 @@ from qgis.core import QgsProcessingException
 from results import Log
 
 from lookalike.core.arrays import mixed
+from lookalike.core.imagery.decoding import decoded
 from lookalike.core.kl import Basis, Moments
+from lookalike.core.products import open_scene
+from lookalike.core.progress import QUIET
 
 
 def reference(pixels, valid, correlation=False):
@@ -132,3 +137,19 @@ def test_mixing_by_runs_is_a_matrix_product(count, bands, order):
     random = np.random.default_rng(count)
     weights, samples = random.normal(size=(3, bands)), random.normal(size=(bands, count)).copy(order)
     assert np.allclose(mixed(weights, samples), np.einsum("kb,bn->kn", weights, samples))
+
+
+@pytest.mark.parametrize("room", [True, False], ids=["with room for a copy", "without"])
+def test_jpeg_2000_gives_the_same_components_and_leaves_no_copy(run, tmp_path, monkeypatch, room):
+    if not room:
+        usage = shutil.disk_usage(tmp_path)._replace(free=1000)
+        monkeypatch.setattr(shutil, "disk_usage", lambda _: usage)
+    pixels = imagery.landscape(3, 3, bands=5)[0]
+    scene = imagery.write(tmp_path / "scene.jp2", pixels, driver="JP2OpenJPEG", options=downloads.LOSSLESS)
+    opened = open_scene(scene)
+    with decoded(opened, opened.bands, str(tmp_path / "out/pc.tif"), QUIET) as copied:
+        assert (copied.files == opened.files) != room
+    output = run("kltransform", INPUT=scene, BANDS="2-4", OUTPUT=tmp_path / "out/pc.tif")["OUTPUT"]
+    expected = reference(pixels[1:4], np.ones(pixels.shape[1:], bool))
+    assert imagery.read(output).reshape(3, -1) == pytest.approx(expected, abs=0.01)
+    assert [path.name for path in (tmp_path / "out").iterdir()] == ["pc.tif"]
