@@ -37,10 +37,11 @@ def copies_of(patch: Patch, index: Index, own: tuple[int | None, int, int]) -> I
                     yield source, (x, y, width, height)
 
 
-def rows_at(catalogue: Catalogue, places: Sequence[tuple[int, Window]]) -> Array:
-    """For each source and window, the row that lies most squarely on it, if one lies on it at all."""
-    if not places:
-        return np.empty(0, int)
+def rows_at(catalogue: Catalogue, places: Sequence[tuple[int, Window]], shunned: Array) -> Array:
+    """For each source and window, the row that lies most squarely on it, if one lies on it at all.
+
+    A `shunned` row gives way to any other that lies about a third on it.
+    """
     # One quick pass by row leaves little for each place to look through.
     tops, found = catalogue.boxes[:, 1], []
     is_near = np.zeros(tops.max() + 1, bool)
@@ -51,5 +52,6 @@ def rows_at(catalogue: Catalogue, places: Sequence[tuple[int, Window]]) -> Array
     for source, window in places:
         rows = near[overlapping(boxes, np.array(window)) & (sources == source)]
         offsets = (2 * catalogue.boxes[rows, :2] + catalogue.boxes[rows, 2:]) - (2 * np.array(window[:2]) + window[2:])
-        found += rows[np.argsort(np.square(offsets).sum(axis=1), kind="stable")[:1]].tolist()
+        costs = np.square(offsets).sum(axis=1) + 2 * catalogue.size**2 * np.isin(rows, shunned)
+        found += rows[np.argsort(costs, kind="stable")[:1]].tolist()
     return np.array(found, int)

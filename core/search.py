@@ -64,8 +64,9 @@ class Query:
             catalogue = index.catalogue()
         vectors = np.array([example.vector(index, catalogue.size) for example in examples])
         positive = np.array([example.positive for example in examples])
-        copies = [place for example in examples if example.positive for place in example.copies(index)]
-        return cls(index, examples, catalogue, vectors[positive], vectors[~positive], rows_at(catalogue, copies))
+        return cls(
+            index, examples, catalogue, vectors[positive], vectors[~positive], _copies(index, catalogue, examples)
+        )
 
     def similarities(self) -> Array:
         """Of every row of the catalogue."""
@@ -117,3 +118,11 @@ def footprints(index: Index, matches: Sequence[Match]) -> list[Shape]:
     """Each match's ground, in the index's CRS."""
     sources, boxes = np.array([match.source for match in matches]), np.array([match.window for match in matches])
     return window_shapes(index, [match.tile_id for match in matches], sources, boxes)
+
+
+def _copies(index: Index, catalogue: Catalogue, examples: Sequence[Example]) -> Array:
+    places = [place for example in examples if example.positive for place in example.copies(index)]
+    if not places:
+        return np.empty(0, int)
+    # A copy right beside an example must not be lost with the tiles that overlap that example.
+    return rows_at(catalogue, places, np.concatenate([example.covers(catalogue) for example in examples]))
