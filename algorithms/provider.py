@@ -5,40 +5,28 @@ from __future__ import annotations
 from qgis.core import QgsProcessingProvider
 from qgis.PyQt.QtGui import QIcon
 
-from .build_index import BuildIndex
-from .classify_tiles import ClassifyTiles
-from .cluster_tiles import ClusterTiles
-from .evaluate import Evaluate
-from .export_histograms import ExportHistograms
-from .find_changes import FindChanges
-from .find_similar import FindSimilar
-from .find_unusual import FindUnusual
-from .index_chips import IndexChips
-from .inverse_kl import InverseKL
-from .kl_transform import KLTransform
+from ..core.lookup import last_subclass
+from .base import Algorithm
 from .models import Model, model_titles
-from .prepare_product import PrepareProduct
 from .resources import ICON
-from .similarity_map import SimilarityMap
-from .tile_raster import TileRaster
-from .update_index import UpdateIndex
 
+#: Each is a module with one new subclass of `Algorithm`.
 ALGORITHMS = (
-    PrepareProduct,
-    KLTransform,
-    InverseKL,
-    TileRaster,
-    BuildIndex,
-    IndexChips,
-    UpdateIndex,
-    FindSimilar,
-    SimilarityMap,
-    Evaluate,
-    ClusterTiles,
-    ClassifyTiles,
-    FindUnusual,
-    FindChanges,
-    ExportHistograms,
+    "prepare_product",
+    "kl_transform",
+    "inverse_kl",
+    "tile_raster",
+    "build_index",
+    "index_chips",
+    "update_index",
+    "find_similar",
+    "similarity_map",
+    "evaluate",
+    "cluster_tiles",
+    "classify_tiles",
+    "find_unusual",
+    "find_changes",
+    "export_histograms",
 )
 
 
@@ -60,7 +48,7 @@ class LookalikeProvider(QgsProcessingProvider):
         return [("GTiff", extension) for extension in self.supportedOutputRasterLayerExtensions()]
 
     def loadAlgorithms(self) -> None:
-        for algorithm in ALGORITHMS:
-            self.addAlgorithm(algorithm())
+        for name in ALGORITHMS:
+            self.addAlgorithm(last_subclass(f"{__package__}.{name}", Algorithm)())
         for id_ in model_titles():
             self.addAlgorithm(Model.listing(id_))

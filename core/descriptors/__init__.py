@@ -8,6 +8,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ..i18n import tr
+from ..lookup import last_subclass
 
 if TYPE_CHECKING:
     from .base import Descriptor
@@ -32,7 +33,4 @@ def descriptor_named(name: str) -> type[Descriptor]:
 
     if name not in descriptor_titles():
         raise KeyError(name)
-    # QGIS watches __import__, but not importlib, to know which modules to drop when it reloads or upgrades a plugin.
-    module = __import__(f"{__name__}.{name}", fromlist=["*"])
-    classes = [value for value in vars(module).values() if isinstance(value, type) and issubclass(value, Descriptor)]
-    return classes[-1]
+    return last_subclass(f"{__name__}.{name}", Descriptor)
