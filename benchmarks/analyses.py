@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import shutil
 import sqlite3
 import sys
@@ -16,31 +15,20 @@ from typing import Any
 
 import networks
 import numpy as np
+from headless import headless_qgis
 from osgeo import gdal
 from qgis.core import QgsApplication, QgsProcessingContext, QgsProcessingFeedback, QgsProcessingUtils, QgsVectorLayer
 from results import pixel_box, rows, vector
 from scenes import DATA
 from timing import measure
 
-from lookalike.algorithms.provider import LookalikeProvider
-
 EUROSAT, SCENES = DATA / "labelled" / "eurosat_ms", DATA / "scenes"
 SCRATCH = tempfile.TemporaryDirectory()
 
 
-@cache
-def provider() -> LookalikeProvider:
-    os.environ.update(QT_QPA_PLATFORM="offscreen", QGIS_CUSTOM_CONFIG_PATH=SCRATCH.name)
-    made = LookalikeProvider()
-    made.application = QgsApplication([], False)
-    made.application.initQgis()
-    made.application.processingRegistry().addProvider(made)
-    return made
-
-
 def run(name: str, **values: Any) -> dict[str, Any]:
     """The results, with a temporary OUTPUT as a layer."""
-    algorithm, context = provider().algorithm(name), QgsProcessingContext()
+    algorithm, context = QgsApplication.processingRegistry().algorithmById(f"lookalike:{name}"), QgsProcessingContext()
     values = {"OUTPUT": "TEMPORARY_OUTPUT", **values}
     results, _ = algorithm.run(values, context, QgsProcessingFeedback(), {}, False)
     layer = QgsProcessingUtils.mapLayerFromString(results["OUTPUT"], context, False)
@@ -205,7 +193,6 @@ def timings(size: int, overlap: int, runs: int) -> None:
 
 
 def time_one(name: str, index: str) -> None:
-    provider()
     box = QgsVectorLayer(index).extent()
     spots = np.random.default_rng(0).uniform(
         (box.xMinimum(), box.yMinimum()), (box.xMaximum(), box.yMaximum()), (100, 2)
@@ -224,9 +211,9 @@ SECTIONS = {
 }
 
 if __name__ == "__main__":
-    if sys.argv[1:2] == ["--time"]:
-        time_one(*sys.argv[2:])
-    else:
-        for chosen in sys.argv[1:] or SECTIONS:
-            SECTIONS[chosen]()
-    provider().application.exitQgis()
+    with headless_qgis(SCRATCH.name):
+        if sys.argv[1:2] == ["--time"]:
+            time_one(*sys.argv[2:])
+        else:
+            for chosen in sys.argv[1:] or SECTIONS:
+                SECTIONS[chosen]()

@@ -21,6 +21,8 @@ HERE = Path(__file__).resolve().parent
 SIDE = 5568
 #: Users have a real display and cached bytecode.
 UNSET = ("QT_QPA_PLATFORM", "PYTHONDONTWRITEBYTECODE")
+#: A new profile would fetch QGIS's news and missing fonts while it is timed.
+OFFLINE = "[core]\nNewsFeed\\httpsfeedqgisorg\\disabled=true\n[fonts]\ndownloadMissingFonts=false\n"
 
 
 def main() -> None:
@@ -33,6 +35,8 @@ def main() -> None:
         plugins, report = Path(folder) / "profiles" / "default" / "python" / "plugins", Path(folder) / "report.txt"
         plugins.mkdir(parents=True)
         (plugins / "lookalike").symlink_to(HERE.parent)
+        (plugins.parent.parent / "QGIS").mkdir()
+        (plugins.parent.parent / "QGIS" / "QGIS3.ini").write_text(OFFLINE)
         job = {
             "raster": str(Path(arguments.raster or large_scene(SIDE)).absolute()),
             "index": str(Path(arguments.index or Path(folder) / "index.gpkg").absolute()),

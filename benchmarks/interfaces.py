@@ -7,7 +7,6 @@ from __future__ import annotations
 
 import argparse
 import os
-import sys
 import tempfile
 import time
 from collections.abc import Callable, Sequence
@@ -18,17 +17,15 @@ from typing import Any
 
 import imagery
 from command_line import CommandLine, program
-from qgis.core import QgsApplication
+from headless import headless_qgis
 from scenes import large_scene
 from timing import measure
 
-from lookalike.algorithms.provider import LookalikeProvider
 from lookalike.core.cutting import cut_squares
 from lookalike.core.descriptors import descriptor_titles
 from lookalike.core.index.build import build_index
 from lookalike.core.index.reading import forget_indexes
 from lookalike.core.index.settings import Request
-from lookalike.core.kl_raster import Model
 from lookalike.core.products import open_scene
 
 SIDE = 2048
@@ -129,12 +126,11 @@ def inputs() -> None:
         "200 bands, 1024 px": (large_scene(1024, source="indian_pines.tif"), {}),
         "Tiny, 200 px": (large_scene(200), {}),
     }
-    header("Input", "Read only", "K-L, Python", "K-L, toolbox", "`tileraster`", "`buildindex`", "`findsimilar`")
+    header("Input", "Read only", "`kltransform`", "`tileraster`", "`buildindex`", "`findsimilar`")
     for title, (scene, tiling) in scenes.items():
-        index, opened = fresh(".gpkg"), open_scene(scene)
+        index = fresh(".gpkg")
         works: Sequence[Callable[[], object]] = [
             partial(imagery.read, scene),
-            lambda opened=opened: Model.fit(opened).transform(opened, fresh(".tif")),
             partial(run, "kltransform", INPUT=scene, OUTPUT=fresh(".tif")),
             partial(run, "tileraster", INPUT=scene, OUTPUT="memory:", **tiling),
             partial(run, "buildindex", INPUT=[scene], OUTPUT=index, **tiling),
@@ -160,17 +156,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(sections))
     chosen = parser.parse_args().sections or sections
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, headless_qgis(scratch):
         os.chdir(scratch)
-        os.environ.update(QT_QPA_PLATFORM="offscreen", QGIS_CUSTOM_CONFIG_PATH=scratch)
-        application = QgsApplication([], False)
-        application.initQgis()
-        sys.path.append(str(Path(QgsApplication.pkgDataPath()) / "python" / "plugins"))
-        from processing.core.Processing import Processing
-
-        Processing.initialize()
-        provider = LookalikeProvider()
-        application.processingRegistry().addProvider(provider)
         for section in chosen:
             sections[section]()
-        application.exitQgis()

@@ -31,26 +31,10 @@ def shared_data():
 
 @pytest.fixture(scope="session")
 def qgis_app(tmp_path_factory):
-    """QGIS with Processing and Lookalike's provider, in an empty profile."""
-    os.environ["QGIS_CUSTOM_CONFIG_PATH"] = str(tmp_path_factory.mktemp("profile"))
-    from qgis.core import QgsApplication
-    from qgis.PyQt.QtCore import QSettings
+    from headless import headless_qgis
 
-    QSettings.setDefaultFormat(QSettings.Format.IniFormat)
-    QSettings.setPath(QSettings.Format.IniFormat, QSettings.Scope.UserScope, os.environ["QGIS_CUSTOM_CONFIG_PATH"])
-    app = QgsApplication([], True)
-    app.initQgis()
-    sys.path.append(str(Path(QgsApplication.pkgDataPath()) / "python" / "plugins"))
-    from processing.core.Processing import Processing
-
-    from lookalike.algorithms.provider import LookalikeProvider
-
-    Processing.initialize()
-    provider = LookalikeProvider()
-    app.processingRegistry().addProvider(provider)
-    yield app
-    app.processingRegistry().removeProvider("lookalike")
-    app.exitQgis()
+    with headless_qgis(tmp_path_factory.mktemp("profile")) as app:
+        yield app
 
 
 @pytest.fixture
