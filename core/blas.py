@@ -16,8 +16,11 @@ _ROUTINES = [f"cblas_{kind}{name}" for kind in "sd" for name in ("axpy", "dot", 
 
 def thread_controls() -> tuple[Callable[[], int], Callable[[int], object]]:
     """What reads and sets OpenBLAS's thread count. In QGIS, an environment variable would come too late."""
-    library = ctypes.CDLL(_numpy_library())
-    for prefix, suffix in itertools.product(("", "scipy_"), ("", "64_")):
+    # Windows does not look for a name among a library's dependencies, so the DLL that wheels bundle is opened too.
+    site = Path(np.__file__).parent.parent
+    bundled = [path for folder in ("numpy.libs", "numpy/.libs") for path in (site / folder).glob("*openblas*.dll")]
+    libraries = [ctypes.CDLL(str(path)) for path in (_numpy_library(), *bundled)]
+    for library, prefix, suffix in itertools.product(libraries, ("", "scipy_"), ("", "64_")):
         name = f"{prefix}openblas_%s_num_threads{suffix}"
         if hasattr(library, name % "set"):
             return getattr(library, name % "get"), getattr(library, name % "set")
