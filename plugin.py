@@ -50,7 +50,9 @@ class LookalikePlugin:
 
     def _translate(self) -> None:
         translator = QTranslator()
-        if translator.load(QLocale(QgsApplication.locale()), "lookalike", "_", str(ROOT / "i18n")):
+        # The first is the language that the desktop shows, which `--lang` can set. `qgis_process` has only the second.
+        language = QgsApplication.instance().translation() or QgsApplication.locale()
+        if translator.load(QLocale(language), "lookalike", "_", str(ROOT / "i18n")):
             QCoreApplication.installTranslator(translator)
             translate_with(lambda text: QCoreApplication.translate("Lookalike", text))
             self._undoing.callback(QCoreApplication.removeTranslator, translator)

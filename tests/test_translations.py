@@ -1,6 +1,8 @@
 import ast
 import re
 import runpy
+import subprocess
+import sys
 from string import Formatter
 
 import pytest
@@ -69,3 +71,14 @@ def test_an_error_from_core_comes_in_the_users_language(tmp_path, locale, langua
     done = qgis.call("run", "lookalike:kltransform", "--", "INPUT=/nowhere.tif", f"OUTPUT={tmp_path}/pc.tif")
     own = texts["translations"](ROOT / f"i18n/lookalike_{language}.ts")["“{path}” does not exist: check the path."]
     assert own.format(path="/nowhere.tif") in done.stderr
+
+
+def test_the_plugin_follows_the_language_that_qgis_was_started_in(tmp_path):
+    (tmp_path / "lookalike").symlink_to(ROOT)
+    script = (
+        "import qgis.core, lookalike; app = qgis.core.QgsApplication([], False); app.setTranslation('es');"
+        "plugin = lookalike.classFactory(None); plugin.initProcessing();"
+        "print(ascii(app.processingRegistry().algorithmById('lookalike:buildindex').displayName())); plugin.unload()"
+    )
+    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=False)
+    assert done.stdout.strip() == ascii(texts["translations"](ROOT / "i18n/lookalike_es.ts")["Build index"])
