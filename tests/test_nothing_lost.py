@@ -7,6 +7,7 @@ import shutil
 import signal
 import time
 from contextlib import closing
+from pathlib import Path
 
 import imagery
 import pytest
@@ -159,3 +160,13 @@ def test_two_writers_leave_one_whole_index(tmp_path, jobs, pair):
         children = [in_child(lambda job=job, path=path: jobs[job][0](path, Progress())) for job in pair]
         assert sorted(map(exit_code, children)) in ([0, 0], [0, 1])
         assert tile_count(path) in {jobs[job][1] for job in pair}
+
+
+def test_an_update_never_needs_a_rollback_journal(tmp_path, jobs):
+    """One left by a crash, however brief its life, would keep read-only programs out."""
+    (work, new), path = jobs["update"], start(tmp_path, "update", 0)
+    Path(f"{path}-journal").symlink_to(tmp_path / "no such folder/journal")
+    work(path, Progress())
+    # These bytes are 2 while a file is in write-ahead mode.
+    assert Path(path).read_bytes()[18:20] == b"\x01\x01"
+    assert tile_count(path) == new

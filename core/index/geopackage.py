@@ -66,7 +66,8 @@ def transaction(path: str | Path, is_draft: bool) -> Iterator[sqlite3.Connection
         finally:
             with suppress(sqlite3.Error):  # Another program has it open, and the last to close it tidies up.
                 connection.execute("PRAGMA busy_timeout = 0")
-                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)" if was_logging else "PRAGMA journal_mode = DELETE")
+                # Not DELETE, which makes a rollback journal for the switch itself. The file ends up the same.
+                connection.execute("PRAGMA wal_checkpoint(TRUNCATE)" if was_logging else "PRAGMA journal_mode = MEMORY")
 
 
 def create_template(path: Path, crs: str, multipolygons: bool, fields: Iterable[tuple[str, str]]) -> None:
