@@ -51,9 +51,7 @@ class KLTransform(Algorithm):
 
     def perform(self, call: Call) -> Results:
         from ..core.files import all_or_none
-        from ..core.imagery.bands import Selection
-        from ..core.imagery.decoding import decoded
-        from ..core.kl_raster import Model
+        from ..core.kl_raster import Model, fitted
         from ..core.kl_report import write_report
         from .outputs import raster_output
 
@@ -64,13 +62,10 @@ class KLTransform(Algorithm):
             if call.text("MODEL"):
                 model = Model.load(call.text("MODEL"))
             else:
-                bands, is_correlation = call.text("BANDS"), call.get("Enum", "MATRIX") == 1
-                used = Selection.shared([scene], bands).bands
-                scene = stack.enter_context(decoded(scene, used, output, progress.part(0, 0.3)))
-                model, progress = (
-                    Model.fit(scene, bands, is_correlation, progress.part(0.3, 0.6)),
-                    progress.part(0.6, 1),
-                )
+                is_correlation = call.get("Enum", "MATRIX") == 1
+                fitting = fitted(scene, output, call.text("BANDS"), is_correlation, progress.part(0, 0.6))
+                model, scene = stack.enter_context(fitting)
+                progress = progress.part(0.6, 1)
             model_draft, report_draft = stack.enter_context(all_or_none(model_path, report_path))
             if model_draft:
                 model.save(model_draft)

@@ -18,6 +18,7 @@ from typing import Any
 import imagery
 from command_line import CommandLine, program
 from headless import headless_qgis
+from jobs import lookalike_kl
 from scenes import large_scene
 from timing import measure
 
@@ -126,11 +127,12 @@ def inputs() -> None:
         "200 bands, 1024 px": (large_scene(1024, source="indian_pines.tif"), {}),
         "Tiny, 200 px": (large_scene(200), {}),
     }
-    header("Input", "Read only", "`kltransform`", "`tileraster`", "`buildindex`", "`findsimilar`")
+    header("Input", "Read only", "K-L, Python", "K-L, toolbox", "`tileraster`", "`buildindex`", "`findsimilar`")
     for title, (scene, tiling) in scenes.items():
         index = fresh(".gpkg")
         works: Sequence[Callable[[], object]] = [
             partial(imagery.read, scene),
+            lookalike_kl(scene, fresh(".tif")),
             partial(run, "kltransform", INPUT=scene, OUTPUT=fresh(".tif")),
             partial(run, "tileraster", INPUT=scene, OUTPUT="memory:", **tiling),
             partial(run, "buildindex", INPUT=[scene], OUTPUT=index, **tiling),

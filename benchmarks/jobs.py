@@ -28,12 +28,12 @@ def read_pixels(scene: str) -> Work:
 
 
 def lookalike_kl(scene: str, output: str) -> Work:
-    from lookalike.core.kl_raster import Model
+    from lookalike.core.kl_raster import fitted
     from lookalike.core.products import open_scene
 
     def work() -> None:
-        opened = open_scene(scene)
-        Model.fit(opened).transform(opened, output)
+        with fitted(open_scene(scene), output) as (model, opened):
+            model.transform(opened, output)
 
     return work
 

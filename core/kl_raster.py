@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,6 +14,7 @@ from .arrays import Array
 from .errors import LookalikeError
 from .i18n import tr
 from .imagery.bands import Selection
+from .imagery.decoding import decoded
 from .imagery.rasters import KL_MODEL_KEY, UNITS_KEY, nothing_valid
 from .imagery.reader import Reader
 from .imagery.scene import Band, Scene
@@ -91,6 +94,15 @@ class Model:
         metadata = metadata_of(replace(components, kl_model="", units=self.units))
         scene = replace(components, zero_collar=False)
         write_scene(path, scene, progress, self.basis.inverse, self.bands.bands, metadata)
+
+
+@contextmanager
+def fitted(
+    scene: Scene, output: str, bands: str = "", correlation: bool = False, progress: Progress = QUIET
+) -> Iterator[tuple[Model, Scene]]:
+    """A scene's model, and the same scene in a form that is quick to read again for transforming it to `output`."""
+    with decoded(scene, Selection.shared([scene], bands).bands, output, progress.part(0, 0.5)) as quick:
+        yield Model.fit(quick, bands, correlation, progress.part(0.5, 1)), quick
 
 
 def _moments(reader: Reader, window: Window) -> Moments:
