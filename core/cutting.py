@@ -46,7 +46,7 @@ def cut_polygons(scene: Scene, shapes: Sequence[Shape], folder: str = "", progre
     return [replace(tile, footprint=Shape(bytes(wkb), scene.grid.crs)) for tile, wkb in zip(tiles, outlines)]
 
 
-def _cut(scene: Scene, pieces: Sequence[Piece], folder: str = "", progress: Progress = QUIET) -> list[Tile]:
+def _cut(scene: Scene, pieces: Sequence[Piece], folder: str, progress: Progress) -> list[Tile]:
     """The tiles that hold a valid pixel. If a folder is given, their chips appear in it once all are written."""
     reader = Reader(scene)
     with ExitStack() as stack:

@@ -78,3 +78,7 @@ def open_dataset(address: str) -> gdal.Dataset:
     # Uncompressed pixels on a disk are read several times faster past the block cache.
     options["GTIFF_DIRECT_IO"] = "NO" if address.startswith("/vsi") else "YES"
     return reading(address, lambda: gdal.OpenEx(address, gdal.OF_RASTER | gdal.OF_VERBOSE_ERROR), **options)
+
+
+def is_jpeg_2000(dataset: gdal.Dataset) -> bool:
+    return bool(dataset.GetDriver().ShortName.startswith("JP2"))

@@ -13,7 +13,7 @@ from osgeo import gdal
 from ..files import draft_beside
 from ..parallel import BLOCK_CACHE
 from ..progress import Progress
-from .datasets import attempt, open_dataset
+from .datasets import attempt, is_jpeg_2000, open_dataset
 from .scene import Band, Scene
 from .writer import confirm_room
 
@@ -34,7 +34,7 @@ def decoded(scene: Scene, bands: Sequence[Band], beside: str, progress: Progress
         for done, number in enumerate(numbers):
             dataset, path = open_dataset(files[number].address), draft.with_name(f"{number}.tif")
             size = dataset.RasterXSize * dataset.RasterYSize * dataset.RasterCount * _bits(dataset) / 8
-            if dataset.GetDriver().ShortName.startswith("JP2") and size < spare:
+            if is_jpeg_2000(dataset) and size < spare:
                 spare -= size
                 if _copy(dataset, path, progress.part(done / len(numbers), (done + 1) / len(numbers))):
                     files[number] = replace(files[number], address=str(path))

@@ -33,9 +33,10 @@ def read_region(reader: Reader, window: Window, outline: Outline | None = None) 
     patches, area = [], 0
     for part in windows:
         patch = reader.read(*part)
-        inside = outline.mask(*part) if outline else None
-        # A sliver that holds no pixel's centre is taken to be its whole window.
-        if inside is None or inside.all() or (len(windows) == 1 and not inside.any()):
+        inside = None
+        if outline:
+            inside = outline.pixels(part) if len(windows) == 1 else outline.mask(*part)
+        if inside is None or inside.all():
             patches.append(patch)
             area += patch.valid.size
         else:

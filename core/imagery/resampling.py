@@ -10,7 +10,7 @@ from osgeo import gdal
 
 from ..arrays import Array
 from .crs import same_crs
-from .datasets import open_dataset, reading
+from .datasets import is_jpeg_2000, open_dataset, reading
 from .grid import Grid
 from .scene import RasterFile
 from .shapes import Window
@@ -84,7 +84,7 @@ class GriddedFile:
         """Whether GDAL would read the overviews of JPEG 2000, which are averages. That does alpha no harm."""
         return bool(
             place["xsize"] > place["buf_xsize"]
-            and self.dataset.GetDriver().ShortName.startswith("JP2")
+            and is_jpeg_2000(self.dataset)
             and self.dataset.GetRasterBand(number).GetColorInterpretation() != gdal.GCI_AlphaBand
         )
 

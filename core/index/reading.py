@@ -67,7 +67,8 @@ class Index:
     def __init__(self, path: str, connection: sqlite3.Connection) -> None:
         self.path = path
         self.state = _state(connection)
-        self.version = schema.version(connection)
+        #: The build id and the revision.
+        self.version = self.state[:2]
         self.build_id = self.version[0]
         self.settings = records.loads(Settings, schema.fact(connection, "settings"))
         kind = descriptor_named(self.settings.descriptor)
