@@ -1,3 +1,5 @@
+import shutil
+
 import imagery
 import numpy as np
 import pytest
@@ -15,6 +17,7 @@ from lookalike.core.examples import region_examples, tile_examples
 from lookalike.core.imagery.shapes import Shape
 from lookalike.core.index.build import build_index
 from lookalike.core.index.reading import open_index
+from lookalike.core.pictures import Stretch
 from lookalike.core.products import open_scene
 from lookalike.core.saved_query import save_query
 
@@ -258,3 +261,10 @@ def test_a_copy_right_beside_the_query_comes_first(run, tmp_path, x):
     index = run("buildindex", INPUT=[imagery.write(tmp_path / "scene.tif", pixels)])["OUTPUT"]
     best = rows(run("findsimilar", INDEX=index, EXTENT=imagery.extent(x, 116, 64, 64))["OUTPUT"])[0]
     assert (pixel_box(best, imagery.TRANSFORM), best["similarity"]) == ((224, 96, 64, 64), 1)
+
+
+def test_pictures_can_be_stretched_while_a_tile_is_being_deleted(folder, tmp_path):
+    index = open_index(shutil.copy(folder / "one.gpkg", tmp_path))
+    before = Stretch.of(index)
+    sql(index.path, "DELETE FROM tiles WHERE fid = 1")
+    assert Stretch.of(index).high == pytest.approx(before.high, rel=0.05)

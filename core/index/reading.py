@@ -123,10 +123,9 @@ class Index:
             return {tile: Shape(geopackage.wkb_of(blob) if blob else b"", self.settings.crs) for tile, (blob,) in rows}
 
     def band_means(self, tile_ids: Sequence[int]) -> Array:
-        """(tiles, bands)."""
+        """(tiles, bands), for those of the tiles that still exist."""
         with records.refusing_damage(_damaged(self.path)):
-            stored = self.values(schema.band_mean_fields(self.settings), tile_ids)
-            return np.array([stored[tile_id] for tile_id in tile_ids], float)
+            return np.array(list(self.values(schema.band_mean_fields(self.settings), tile_ids).values()), float)
 
     def histograms(self, tile_ids: Sequence[int]) -> Array:
         """(tiles, components, bins) shares."""
