@@ -1,4 +1,4 @@
-"""Running `qgis_process` as a user would, with the plugin installed in an empty profile."""
+"""Running `qgis_process` as a user would, with the plugin installed in an empty profile; and a new Python."""
 
 import json
 import os
@@ -10,6 +10,15 @@ from pathlib import Path
 from qgis.core import Qgis
 
 ROOT = Path(__file__).resolve().parent.parent
+
+
+def printed_by(script, folder, *arguments, **variables):
+    """What a script prints in a new Python, where the plugin is `lookalike` and nothing is imported yet."""
+    (folder / "lookalike").symlink_to(ROOT)
+    command, environment = [sys.executable, "-c", script, *arguments], {**os.environ, **variables}
+    done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr
+    return done.stdout.strip()
 
 
 def program():

@@ -1,11 +1,11 @@
 """Imports point one way, and need nothing that QGIS does not ship."""
 
 import ast
-import subprocess
 import sys
 from importlib.util import resolve_name
 
 import pytest
+from command_line import printed_by
 from conftest import ROOT
 
 SHIPPED = {"numpy", "scipy", "osgeo"}
@@ -41,11 +41,10 @@ def test_a_layer_imports_only_what_lies_below_it(layer):
 
 
 def test_registering_the_algorithms_imports_no_numerical_library(tmp_path):
-    (tmp_path / "lookalike").symlink_to(ROOT)
     script = (
         "import sys, qgis.core; app = qgis.core.QgsApplication([], False); before = set(sys.modules);"
         "import lookalike; plugin = lookalike.classFactory(None); plugin.initProcessing();"
         "print(sorted({'numpy', 'scipy', 'distributed'} & (set(sys.modules) - before))); plugin.unload()"
     )
-    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=False)
-    assert done.stdout.strip() == "[]", done.stderr
+    printed = printed_by(script, tmp_path)
+    assert printed == "[]"

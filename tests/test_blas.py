@@ -1,9 +1,8 @@
-import subprocess
 import sys
 from ctypes.util import find_library
 
 import pytest
-from conftest import ROOT
+from command_line import printed_by
 
 from lookalike.core.blas import thread_controls
 from lookalike.core.parallel import one_blas_thread
@@ -21,8 +20,7 @@ print(restore_numpys_own(), restore_numpys_own.__wrapped__(), (numpy.full((64, 6
 def test_numpy_gets_its_own_blas_back(tmp_path):
     if not find_library("gslcblas"):
         pytest.skip("needs GSL's BLAS")
-    (tmp_path / "lookalike").symlink_to(ROOT)
-    printed = subprocess.check_output([sys.executable, "-c", AS_IN_QGIS, find_library("gslcblas")], cwd=tmp_path)
+    printed = printed_by(AS_IN_QGIS, tmp_path, find_library("gslcblas"))
     restored, left, product = map(float, printed.split())
     assert (left, product) == (0, 128)
     # Other builds of numpy may name their routines differently, or keep their pointers read-only.

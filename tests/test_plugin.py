@@ -2,12 +2,11 @@
 
 import gc
 import os
-import subprocess
-import sys
 import threading
 import weakref
 from pathlib import Path
 
+from command_line import printed_by
 from desktop import LEFT, make_index, wait_for
 from qgis.core import QgsSettings
 from qgis.gui import QgsMapTool
@@ -20,26 +19,24 @@ pytest_plugins = ["desktop"]
 
 
 def test_loading_imports_neither_numpy_nor_gdal(tmp_path):
-    (tmp_path / "lookalike").symlink_to(Path(__file__).parent.parent)
     code = (
         "import sys, qgis.core, qgis.gui; before = set(sys.modules); import lookalike.plugin, lookalike.ui.dock;"
         "print(*{name.split('.')[0] for name in set(sys.modules) - before})"
     )
-    imported = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert "lookalike" in imported.stdout.split()
-    assert not {"numpy", "scipy", "osgeo"} & set(imported.stdout.split())
+    imported = printed_by(code, tmp_path)
+    assert "lookalike" in imported.split()
+    assert not {"numpy", "scipy", "osgeo"} & set(imported.split())
 
 
 def test_the_plugin_works_after_qgis_reloads_it(tmp_path):
-    (tmp_path / "lookalike").symlink_to(Path(__file__).parent.parent)
     code = (
         "import sys, qgis.utils as utils; utils.available_plugins.append('lookalike');"
         "from lookalike.core.descriptors import descriptor_named; descriptor_named('texture');"
         "utils._unloadPluginModules('lookalike');"
         "from lookalike.core.descriptors import descriptor_named; print(descriptor_named('texture').__module__)"
     )
-    named = subprocess.run([sys.executable, "-c", code], cwd=tmp_path, capture_output=True, text=True, check=True)
-    assert named.stdout.strip() == "lookalike.core.descriptors.texture"
+    named = printed_by(code, tmp_path)
+    assert named == "lookalike.core.descriptors.texture"
 
 
 def test_the_dock_shows_on_first_install_and_later_waits_for_its_button(desktop):

@@ -1,6 +1,5 @@
 """Imagery on a server: read about once, with its secrets kept, and never fetched on a stranger's say-so."""
 
-import os
 import shutil
 import subprocess
 import sys
@@ -9,7 +8,7 @@ from types import SimpleNamespace
 
 import imagery
 import pytest
-from conftest import ROOT
+from command_line import printed_by
 from osgeo import gdal
 from qgis.core import QgsProcessingException, QgsSettings
 from results import Log, rows, sql
@@ -103,13 +102,12 @@ def test_a_strangers_index_makes_no_request_until_the_user_agrees(run, server, t
 
 def test_a_datum_grid_that_cannot_be_downloaded_does_not_lose_a_region(server, tmp_path):
     """As with conda's defaults on a computer that is offline. The server has no grids."""
-    (tmp_path / "lookalike").symlink_to(ROOT)
     script = (
         "import numpy; from osgeo.osr import GetUserInputAsWKT as wkt; from lookalike.core.imagery import crs;"
         "print(*crs.transformed(numpy.array([-99.0, 47.0]), wkt('EPSG:4326'), wkt('EPSG:26914')))"
     )
     offline = {"PROJ_NETWORK": "ON", "PROJ_NETWORK_ENDPOINT": f"http://{server.host}", "XDG_DATA_HOME": str(tmp_path)}
-    printed = subprocess.check_output([sys.executable, "-c", script], cwd=tmp_path, env={**os.environ, **offline})
+    printed = printed_by(script, tmp_path, **offline)
     assert [float(value) for value in printed.split()] == pytest.approx([500_000, 5_205_164], abs=3)
 
 

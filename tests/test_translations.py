@@ -1,12 +1,10 @@
 import ast
 import re
 import runpy
-import subprocess
-import sys
 from string import Formatter
 
 import pytest
-from command_line import CommandLine
+from command_line import CommandLine, printed_by
 from conftest import ROOT
 from qgis.PyQt.QtCore import QTranslator
 
@@ -74,11 +72,10 @@ def test_an_error_from_core_comes_in_the_users_language(tmp_path, locale, langua
 
 
 def test_the_plugin_follows_the_language_that_qgis_was_started_in(tmp_path):
-    (tmp_path / "lookalike").symlink_to(ROOT)
     script = (
         "import qgis.core, lookalike; app = qgis.core.QgsApplication([], False); app.setTranslation('es');"
         "plugin = lookalike.classFactory(None); plugin.initProcessing();"
         "print(ascii(app.processingRegistry().algorithmById('lookalike:buildindex').displayName())); plugin.unload()"
     )
-    done = subprocess.run([sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True, check=False)
-    assert done.stdout.strip() == ascii(texts["translations"](ROOT / "i18n/lookalike_es.ts")["Build index"])
+    printed = printed_by(script, tmp_path)
+    assert printed == ascii(texts["translations"](ROOT / "i18n/lookalike_es.ts")["Build index"])
